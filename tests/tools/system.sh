@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Rust's components and the system's packages, for tests/run.
+
+ensure_rust() {
+    have cargo || fail "cargo is not on PATH; install Rust and run this again"
+    ensure_component rustfmt fmt
+    ensure_component clippy clippy
+}
+
+# ensure_component COMPONENT CARGO-SUBCOMMAND
+ensure_component() {
+    if ! cargo "$2" --version 2>/dev/null; then
+        { have rustup && rustup component add "$1" && cargo "$2" --version; } ||
+            fail "cannot add $1 with rustup; install it the way you installed Rust, and run this again"
+    fi
+}
+
+ensure_system_tools() {
+    local missing
+    read -ra missing <<<"$(missing_packages)"
+    if ((${#missing[@]} > 0)); then
+        echo "Installing ${missing[*]}"
+        apt_install "${missing[@]}" ||
+            fail "cannot install these Debian packages: ${missing[*]}; install them or their equivalents, and run this again"
+        read -ra missing <<<"$(missing_packages)"
+        ((${#missing[@]} == 0)) || fail "installed but still not usable: ${missing[*]}; check PATH, CC and CXX"
+    fi
+    echo "C and C++ compilers, make, cmake, pkg-config and shellcheck are there"
+}
+
+# Prints, on one line, Debian's name for each thing that the tests need and this machine lacks.
+missing_packages() {
+    local tool
+    links "${CC:-cc}" c || printf 'gcc libc6-dev '
+    links "${CXX:-c++}" c++ || printf 'g++ '
+    for tool in make cmake pkg-config shellcheck; do
+        have "$tool" || printf '%s ' "$tool"
+    done
+    # Only the load workloads use ENet, and they run only on Linux.
+    if [[ $OSTYPE == linux* ]]; then
+        links "${CC:-cc}" c -l:libenet.so.7 || printf 'libenet-dev '
+    fi
+}
+
+# links COMPILER LANGUAGE [FLAG...]: whether an empty program builds. A compiler can be on PATH without its libraries.
+links() {
+    local compiler folder status=0
+    read -ra compiler <<<"$1"
+    folder=$(mktemp -d)
+    "${compiler[@]}" -x "$2" - -o "$folder/probe" "${@:3}" <<<'int main(void) { return 0; }' &>/dev/null || status=$?
+    rm -r "$folder"
+    return "$status"
+}
+
+apt_install() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    if ! have apt-get; then
+        echo "This system has no apt-get." >&2
+        return 1
+    fi
+    if ((EUID != 0)); then
+        if ! have sudo; then
+            echo "apt-get needs root, and this system has no sudo." >&2
+            return 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    # One broken source fails the update, though the others may hold all that is wanted.
+    "${apt[@]}" update || echo "apt-get update failed; trying the package lists as they are." >&2
+    "${apt[@]}" install -y --no-install-recommends "$@"
+}
