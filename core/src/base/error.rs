@@ -1,0 +1,98 @@
+//! What a call can refuse with.
+
+use std::fmt::Debug;
+use std::io;
+use std::net::SocketAddr;
+use std::ops::RangeInclusive;
+
+use super::{Channel, ClientId, EntityId, MapId, PeerId, ServerId};
+
+/// The result of a call into Tickwire.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A refused call has changed nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is out of range.
+    #[error("{0}")]
+    InvalidConfig(String),
+    /// An address cannot be read, or cannot be listened on.
+    #[error("{0}")]
+    InvalidAddress(String),
+    /// Another socket has the port.
+    #[error("port {} is in use; stop the program that has it, or listen on another port", .0.port())]
+    AddressInUse(SocketAddr),
+    /// The operating system refused.
+    #[error("could not {action}: {source}")]
+    Io {
+        /// What was being done.
+        action: &'static str,
+        /// What the operating system said.
+        source: io::Error,
+    },
+    /// The loop has no such server.
+    #[error("server {0} is not in this loop; it may have been removed")]
+    UnknownServer(ServerId),
+    /// The loop has no such client.
+    #[error("client {0} is not in this loop; it may have been removed")]
+    UnknownClient(ClientId),
+    /// The server has no such peer.
+    #[error("peer {0} is not connected; it may have left")]
+    UnknownPeer(PeerId),
+    /// The server has no such map.
+    #[error("map {0} does not exist; create it first")]
+    UnknownMap(MapId),
+    /// There is no such entity, or the client does not see it.
+    #[error("entity {0} is not known here; it may have been despawned or be out of view")]
+    UnknownEntity(EntityId),
+    /// The server declares no such channel.
+    #[error("channel {0} does not exist; use one that the server declares")]
+    UnknownChannel(Channel),
+    /// A message is larger than its channel carries.
+    #[error("a message of {size} bytes is over this channel's limit of {limit}; split it")]
+    MessageTooLarge {
+        /// The message's size in bytes.
+        size: usize,
+        /// The most that the channel carries.
+        limit: usize,
+    },
+    /// The send queue has no room now. Nothing was lost, and the call can be repeated later.
+    #[error("the send queue is full; poll, flush and send the message again")]
+    QueueFull,
+    /// The client has not connected yet, or has disconnected.
+    #[error("the client is not connected; wait for its connected event")]
+    NotConnected,
+    /// A client tried to move an entity that is not its own.
+    #[error("entity {0} belongs to someone else; a client can move only what it owns")]
+    NotOwner(EntityId),
+    /// A pose cannot be represented, or lies outside its map.
+    #[error("the pose cannot be used: {0}")]
+    InvalidPose(&'static str),
+    /// The call makes no sense in the present state.
+    #[error("{0}")]
+    InvalidOperation(&'static str),
+    /// A table is full.
+    #[error("the limit of {limit} {what} is reached; remove some first")]
+    LimitReached {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many there can be.
+        limit: usize,
+    },
+}
+
+/// Refuses a setting outside `range`. NaN is outside every range.
+pub(crate) fn check_range<T: PartialOrd + Debug>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (low, high) = range.into_inner();
+    Err(Error::InvalidConfig(format!("{name} is {value:?}; set it between {low:?} and {high:?}")))
+}
+
+/// The longest start of `text` that fits in `bytes` and splits no character.
+pub(crate) fn truncate(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    &text[..end]
+}

@@ -1,0 +1,94 @@
+//! Ids. Each packs a table index under a generation, so a look-up is one array access and a stale id never matches.
+
+use std::fmt;
+
+const INDEX_BITS: u32 = 24;
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u64);
+
+        impl $name {
+            /// The id as a number. The library hands out no id whose number is 0.
+            pub const fn to_bits(self) -> u64 {
+                self.0
+            }
+
+            /// The id with this number. A number that names nothing gets an error where it is used.
+            pub const fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
+
+            pub(crate) const fn index(self) -> usize {
+                Generations::index_of(self.0)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id! {
+    /// A server in a [`Loop`](crate::Loop).
+    ServerId
+}
+id! {
+    /// A client in a [`Loop`](crate::Loop).
+    ClientId
+}
+id! {
+    /// A client as its server knows it. Never reused while the server runs.
+    PeerId
+}
+id! {
+    /// A map on a server. Never reused while the server runs.
+    MapId
+}
+id! {
+    /// An entity. It has the same id on the server and on every client, never reused while the server runs.
+    EntityId
+}
+
+/// Issues the numbers of ids for a table whose indexes are reused.
+#[derive(Default)]
+pub(crate) struct Generations(Vec<u64>);
+
+impl Generations {
+    /// The most indexes that an id can tell apart.
+    pub(crate) const CAPACITY: usize = 1 << INDEX_BITS;
+
+    pub(crate) const fn index_of(id: u64) -> usize {
+        (id & ((1 << INDEX_BITS) - 1)) as usize
+    }
+
+    pub(crate) fn issue(&mut self, index: usize) -> u64 {
+        if self.0.len() <= index {
+            self.0.resize(index + 1, 0);
+        }
+        self.0[index] += 1;
+        self.0[index] << INDEX_BITS | index as u64
+    }
+}
+
+/// The number of a channel. Messages on different channels do not wait for each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Channel(pub u8);
+
+impl Channel {
+    /// Channel 0: every message arrives once, in order.
+    pub const RELIABLE: Self = Self(0);
+    /// Channel 1: a message arrives at most once, in any order.
+    pub const UNRELIABLE: Self = Self(1);
+}
+
+impl fmt::Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

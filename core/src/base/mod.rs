@@ -1,0 +1,17 @@
+//! The vocabulary that every layer shares: ids, time, errors, reasons and the source of randomness.
+
+mod error;
+mod ids;
+mod queue;
+mod random;
+mod reason;
+mod time;
+
+pub use error::{Error, Result};
+pub(crate) use error::{check_range, truncate};
+pub(crate) use ids::Generations;
+pub use ids::{Channel, ClientId, EntityId, MapId, PeerId, ServerId};
+pub(crate) use queue::{Carries, EventQueue};
+pub(crate) use random::{Random, Seeded};
+pub use reason::Reason;
+pub use time::{Tick, Ticker, Time};

@@ -1,0 +1,59 @@
+//! Why a connection was refused or has ended.
+
+use std::fmt;
+
+macro_rules! reasons {
+    ($($variant:ident = $code:literal, $name:literal, $sentence:literal;)*) => {
+        /// Why a connection was refused or has ended.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Reason {
+            $(#[doc = $sentence] $variant,)*
+        }
+
+        impl Reason {
+            /// Every reason, in the order of their codes.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The reason's number on the wire and in the C ABI. It is never 0 and never changes.
+            pub const fn code(self) -> u8 {
+                match self { $(Self::$variant => $code,)* }
+            }
+
+            /// The reason's name in snake case, such as `server_full`.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub(crate) const fn sentence(self) -> &'static str {
+                match self { $(Self::$variant => $sentence,)* }
+            }
+        }
+    };
+}
+
+reasons! {
+    Left = 1, "left", "The client left.";
+    Kicked = 2, "kicked", "The server removed the client.";
+    ServerClosed = 3, "server_closed", "The server closed.";
+    TimedOut = 4, "timed_out", "The other side stopped answering.";
+    ServerFull = 5, "server_full", "The server is full.";
+    VersionMismatch = 6, "version_mismatch", "The client and the server run different versions.";
+    Unreachable = 7, "unreachable", "No server answered at that address.";
+    NameNotFound = 8, "name_not_found", "The server's name could not be looked up.";
+    TooSlow = 9, "too_slow", "The client fell too far behind what the server sent.";
+    ProtocolError = 10, "protocol_error", "The other side broke the protocol.";
+}
+
+impl Reason {
+    /// The reason with this [`code`](Self::code).
+    pub fn from_code(code: u8) -> Option<Self> {
+        Self::ALL.iter().copied().find(|reason| reason.code() == code)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.sentence())
+    }
+}

@@ -1,0 +1,246 @@
+//! The loop that drives servers and clients, over real sockets or simulated ones.
+
+mod address;
+mod conditions;
+mod events;
+mod network;
+mod polling;
+
+use std::net::SocketAddr;
+use std::ops::{Index, IndexMut};
+
+use slab::Slab;
+
+pub use address::DEFAULT_PORT;
+pub(crate) use address::{Address, Host};
+pub use conditions::Conditions;
+pub use events::Events;
+pub(crate) use network::{Inbox, Input, Network, Owner};
+
+use crate::base::{ClientId, Error, Generations, Result, ServerId, Time};
+use crate::client::{Client, ClientConfig};
+use crate::server::{Server, ServerConfig};
+
+struct Listening {
+    id: ServerId,
+    address: SocketAddr,
+    server: Server,
+}
+
+/// An event loop with any number of servers and clients, on the caller's thread.
+///
+/// Call [`poll`](Self::poll) often, which reads and yields events, and [`flush`](Self::flush) once a tick, which
+/// sends. Index the loop with an id to reach a [`Server`] or a [`Client`]. Indexing panics on an id that the loop does
+/// not have; [`server`](Self::server) and its siblings return an error.
+///
+/// Dropping the loop closes its sockets, after a goodbye that nothing waits for.
+pub struct Loop {
+    network: Box<dyn Network>,
+    servers: Slab<Listening>,
+    server_ids: Generations,
+    clients: Slab<(ClientId, Client)>,
+    client_ids: Generations,
+    /// By client index. Apart from the clients, so that a poll does not touch those with nothing to do.
+    client_deadlines: Vec<Time>,
+    inbox: Inbox,
+}
+
+impl Loop {
+    pub(crate) fn on(network: Box<dyn Network>) -> Self {
+        Self {
+            network,
+            servers: Slab::new(),
+            server_ids: Generations::default(),
+            clients: Slab::new(),
+            client_ids: Generations::default(),
+            client_deadlines: Vec::new(),
+            inbox: Inbox::default(),
+        }
+    }
+
+    /// The time on this loop's clock.
+    pub fn now(&self) -> Time {
+        self.network.now()
+    }
+
+    /// Starts a server, on UDP and TCP at one port.
+    ///
+    /// `address` is `IP:PORT`, `NAME:PORT`, or `:PORT` for every address of the host, IPv4 and IPv6. Without a port it
+    /// is [`DEFAULT_PORT`], and port 0 takes a free one.
+    pub fn listen(&mut self, address: &str, config: ServerConfig) -> Result<ServerId> {
+        config.validate()?;
+        let address = Address::parse(address)?;
+        let id = ServerId::from_bits(self.server_ids.issue(self.servers.vacant_key()));
+        let address = self.network.listen(id, &address)?;
+        tracing::info!(%address, "listening");
+        self.servers.insert(Listening { id, address, server: Server::new(id, config, self.network.random()) });
+        Ok(id)
+    }
+
+    /// Starts a client, with a socket of its own. A later poll has its `Connected` or `Refused` event.
+    ///
+    /// `address` is `IP:PORT` or `NAME:PORT`, and without a port it is [`DEFAULT_PORT`]. A name is looked up without
+    /// blocking.
+    pub fn connect(&mut self, address: &str, config: ClientConfig) -> Result<ClientId> {
+        config.validate()?;
+        let address = Address::parse_remote(address)?;
+        let id = ClientId::from_bits(self.client_ids.issue(self.clients.vacant_key()));
+        let now = self.now();
+        let mut client = Client::new(id, config, self.network.random(), now);
+        match address.literal() {
+            Some(address) => client.handle_addresses(now, &[address]),
+            None => self.network.resolve(id, &address)?,
+        }
+        self.client_deadlines.resize(self.client_deadlines.len().max(id.index() + 1), Time::NEVER);
+        self.client_deadlines[id.index()] = client.deadline();
+        self.clients.insert((id, client));
+        Ok(id)
+    }
+
+    /// The address that a server listens on, with its real port.
+    pub fn local_addr(&self, server: ServerId) -> Result<SocketAddr> {
+        Ok(self.listening(server)?.address)
+    }
+
+    /// A server of this loop.
+    pub fn server(&self, id: ServerId) -> Result<&Server> {
+        Ok(&self.listening(id)?.server)
+    }
+
+    /// A server of this loop, to change.
+    #[inline]
+    pub fn server_mut(&mut self, id: ServerId) -> Result<&mut Server> {
+        find_server(&mut self.servers, id)
+    }
+
+    /// A client of this loop.
+    pub fn client(&self, id: ClientId) -> Result<&Client> {
+        match self.clients.get(id.index()) {
+            Some((found, client)) if *found == id => Ok(client),
+            _ => Err(Error::UnknownClient(id)),
+        }
+    }
+
+    /// A client of this loop, to change.
+    #[inline]
+    pub fn client_mut(&mut self, id: ClientId) -> Result<&mut Client> {
+        let client = find_client(&mut self.clients, id)?;
+        // The caller may give it something to do.
+        self.client_deadlines[id.index()] = Time::ZERO;
+        Ok(client)
+    }
+
+    /// Sends the tick of every server and client.
+    pub fn flush(&mut self) {
+        for (_, Listening { id, server, .. }) in &mut self.servers {
+            server.flush(self.network.now(), self.network.carrier(Owner::Server(*id)));
+        }
+        for (index, (id, client)) in &mut self.clients {
+            client.flush(self.network.now(), self.network.carrier(Owner::Client(*id)));
+            self.client_deadlines[index] = client.deadline();
+        }
+        self.network.push();
+    }
+
+    /// Sends one server's tick, for a loop whose members tick at different rates.
+    pub fn flush_server(&mut self, id: ServerId) -> Result<()> {
+        find_server(&mut self.servers, id)?.flush(self.network.now(), self.network.carrier(Owner::Server(id)));
+        self.network.push();
+        Ok(())
+    }
+
+    /// Sends one client's tick, for a loop whose members tick at different rates.
+    pub fn flush_client(&mut self, id: ClientId) -> Result<()> {
+        let client = find_client(&mut self.clients, id)?;
+        client.flush(self.network.now(), self.network.carrier(Owner::Client(id)));
+        self.client_deadlines[id.index()] = client.deadline();
+        self.network.push();
+        Ok(())
+    }
+
+    /// Frees a server and its port at once. Its peers get a goodbye that nothing waits for, and no events follow. To
+    /// be sure that queued messages arrive, [`close`](Server::close) it first.
+    pub fn remove_server(&mut self, id: ServerId) -> Result<()> {
+        find_server(&mut self.servers, id)?.quit(self.network.now(), self.network.carrier(Owner::Server(id)));
+        self.servers.remove(id.index());
+        self.network.release(Owner::Server(id));
+        Ok(())
+    }
+
+    /// Frees a client at once. Its server gets a goodbye that nothing waits for, and no events follow. To be sure that
+    /// queued messages arrive, [`disconnect`](Client::disconnect) it first. A client that has ended stays until this.
+    pub fn remove_client(&mut self, id: ClientId) -> Result<()> {
+        find_client(&mut self.clients, id)?.quit(self.network.now(), self.network.carrier(Owner::Client(id)));
+        self.clients.remove(id.index());
+        self.client_deadlines[id.index()] = Time::NEVER;
+        self.network.release(Owner::Client(id));
+        Ok(())
+    }
+
+    fn listening(&self, id: ServerId) -> Result<&Listening> {
+        self.servers.get(id.index()).filter(|listening| listening.id == id).ok_or(Error::UnknownServer(id))
+    }
+}
+
+#[inline]
+fn find_server(servers: &mut Slab<Listening>, id: ServerId) -> Result<&mut Server> {
+    match servers.get_mut(id.index()) {
+        Some(listening) if listening.id == id => Ok(&mut listening.server),
+        _ => Err(Error::UnknownServer(id)),
+    }
+}
+
+#[inline]
+fn find_client(clients: &mut Slab<(ClientId, Client)>, id: ClientId) -> Result<&mut Client> {
+    match clients.get_mut(id.index()) {
+        Some((found, client)) if *found == id => Ok(client),
+        _ => Err(Error::UnknownClient(id)),
+    }
+}
+
+impl Drop for Loop {
+    fn drop(&mut self) {
+        // After a panic the state may be broken, and a second panic would abort the process.
+        if std::thread::panicking() {
+            return;
+        }
+        let now = self.now();
+        for (_, (id, client)) in &mut self.clients {
+            client.quit(now, self.network.carrier(Owner::Client(*id)));
+        }
+        for (_, Listening { id, server, .. }) in &mut self.servers {
+            server.quit(now, self.network.carrier(Owner::Server(*id)));
+        }
+        self.network.push();
+    }
+}
+
+impl std::fmt::Debug for Loop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (servers, clients) = (self.servers.len(), self.clients.len());
+        f.debug_struct("Loop").field("servers", &servers).field("clients", &clients).finish_non_exhaustive()
+    }
+}
+
+macro_rules! index {
+    ($id:ty => $member:ty, $get:ident, $get_mut:ident) => {
+        impl Index<$id> for Loop {
+            type Output = $member;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$member {
+                self.$get(id).unwrap_or_else(|error| panic!("{error}"))
+            }
+        }
+
+        impl IndexMut<$id> for Loop {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $member {
+                self.$get_mut(id).unwrap_or_else(|error| panic!("{error}"))
+            }
+        }
+    };
+}
+
+index!(ServerId => Server, server, server_mut);
+index!(ClientId => Client, client, client_mut);

@@ -1,0 +1,74 @@
+//! What a loop needs from the world outside: `net` gives it for real, and `sim` in a simulation.
+
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::Address;
+use crate::base::{ClientId, Random, Result, ServerId, Time};
+use crate::link::{Carrier, MAX_PACKET, Path};
+
+/// Whose socket it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Server(ServerId),
+    Client(ClientId),
+}
+
+pub(crate) enum Input {
+    /// A packet, at this place in the inbox's bytes.
+    Packet(Path, Range<usize>),
+    /// Something that cannot be a packet.
+    Garbage,
+    /// A server has accepted a stream.
+    Opened(Path),
+    /// A socket has failed or was closed from the other end, and is gone.
+    Closed(Path),
+    /// What a name stands for: nothing, when it was not found.
+    Addresses(Vec<SocketAddr>),
+}
+
+/// One batch of input for one owner. Packets are decrypted where they lie.
+pub(crate) struct Inbox {
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) bytes: Box<[u8]>,
+}
+
+impl Inbox {
+    /// The datagrams of one batch, and the room for each: more than a packet, which is how an oversized one shows.
+    pub(crate) const SLOTS: usize = 32;
+    pub(crate) const SLOT_BYTES: usize = MAX_PACKET + 16;
+}
+
+impl Default for Inbox {
+    fn default() -> Self {
+        Self { inputs: Vec::new(), bytes: vec![0; Self::SLOTS * Self::SLOT_BYTES].into() }
+    }
+}
+
+pub(crate) trait Network: Send {
+    fn now(&self) -> Time;
+
+    fn random(&mut self) -> Box<dyn Random>;
+
+    fn listen(&mut self, server: ServerId, address: &Address) -> Result<SocketAddr>;
+
+    /// Starts to look a name up. The answer comes as [`Input::Addresses`].
+    fn resolve(&mut self, client: ClientId, address: &Address) -> Result<()>;
+
+    /// Sleeps until there is input or `timeout` has passed, and says whether a signal cut the sleep short.
+    fn wait(&mut self, timeout: Duration) -> Result<bool>;
+
+    fn has_input(&self) -> bool;
+
+    /// Reads one batch into an inbox that has no inputs, and says whose it is.
+    fn receive(&mut self, inbox: &mut Inbox) -> Option<Owner>;
+
+    /// The carrier for `owner`'s packets. It may hold them until [`push`](Self::push).
+    fn carrier(&mut self, owner: Owner) -> &mut dyn Carrier;
+
+    fn push(&mut self);
+
+    /// Sends what is held, and closes all of `owner`'s sockets.
+    fn release(&mut self, owner: Owner);
+}

@@ -1,0 +1,38 @@
+//! Multiplayer networking for games: a server and a client on one single-threaded loop.
+//!
+//! Make a [`Loop`], and [`listen`](Loop::listen) or [`connect`](Loop::connect) on it. Then, for as long as the game
+//! runs, [`poll`](Loop::poll) for [`Events`] and [`flush`](Loop::flush) once a tick. The [`sim`] module runs the same
+//! code on a virtual network.
+
+#![deny(unsafe_code)]
+
+mod base;
+mod client;
+mod driver;
+mod link;
+mod net;
+mod replicate;
+mod server;
+pub mod sim;
+pub mod wire;
+mod world;
+
+pub use base::{Channel, ClientId, EntityId, Error, MapId, PeerId, Reason, Result, ServerId, Tick, Ticker, Time};
+pub use client::{Client, ClientConfig, ClientEvent, ClientState, ClientStats, TransportChoice};
+pub use driver::{Conditions, DEFAULT_PORT, Events, Loop};
+pub use glam::{self, Quat, Vec3};
+pub use link::{
+    Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES, PROTOCOL, Transport,
+};
+pub use net::LoopConfig;
+pub use replicate::MAX_VIEW;
+pub use server::{Server, ServerConfig, ServerEvent, ServerStats};
+pub use world::{Bounds, MapConfig, Plane, Pose};
+
+/// Parts that the benchmarks and the fuzz targets reach into. Nothing here is promised to stay.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::link::PacketKey;
+    pub use crate::world::Grid;
+}

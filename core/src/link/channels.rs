@@ -1,0 +1,225 @@
+//! A connection's channels: what goes into their queues, which of them a packet serves, and what comes out.
+
+use super::connection::{Incoming, Listener};
+use super::frame::{Fragment, Segment};
+use super::reliable::{Author, Receiver, Sender};
+use super::sent::Sent;
+use super::unreliable::{Queue, Reassembly};
+use super::{Delivery, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES};
+use crate::base::{Channel, Error, Result};
+use crate::wire::{Cursor, Malformed};
+
+/// A queue with more than this waiting is a transfer: it is paced, and goes after the tick's small messages and poses.
+const BULK_BYTES: usize = 8 << 10;
+/// Room in the queue limit for a message's prefix.
+const PREFIX_BYTES: usize = 4;
+/// What the library's own messages may add to a full queue.
+const LIBRARY_BYTES: usize = 1 << 20;
+
+/// Which queues a packet is filled from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Prompt,
+    Bulk,
+}
+
+impl Class {
+    fn of(backlog: usize) -> Option<Self> {
+        (backlog > 0).then_some(if backlog > BULK_BYTES { Self::Bulk } else { Self::Prompt })
+    }
+}
+
+struct Stream {
+    channel: Channel,
+    sender: Sender,
+    receiver: Receiver,
+}
+
+#[derive(Clone, Copy)]
+struct Lane {
+    delivery: Delivery,
+    /// On a reliable channel, its place in `streams`.
+    stream: u8,
+    /// On a sequenced channel, one more than the newest packet that delivered a message.
+    delivered_end: u64,
+}
+
+pub(super) struct Channels {
+    lanes: Vec<Lane>,
+    /// Channel 0 is the first.
+    streams: Vec<Stream>,
+    pub(super) unreliable: Queue,
+    reassembly: Reassembly,
+    /// The most reliable bytes that wait in each direction.
+    limit: usize,
+    /// The queue that the next bulk packet serves first, so that transfers share the link.
+    turn: usize,
+}
+
+impl Channels {
+    /// Channel 0 alone, which is all that a connection has until it is admitted.
+    pub(super) fn new(limit: usize) -> Self {
+        let (unreliable, reassembly) = Default::default();
+        let mut channels = Self { lanes: Vec::new(), streams: Vec::new(), unreliable, reassembly, limit, turn: 0 };
+        channels.open(&[Delivery::ReliableOrdered], limit);
+        channels
+    }
+
+    /// Adds the channels of `deliveries` that are not there yet.
+    pub(super) fn open(&mut self, deliveries: &[Delivery], limit: usize) {
+        self.limit = limit;
+        for &delivery in deliveries.iter().skip(self.lanes.len()) {
+            let channel = Channel(self.lanes.len() as u8);
+            self.lanes.push(Lane { delivery, stream: self.streams.len() as u8, delivered_end: 0 });
+            if delivery.is_reliable() {
+                self.streams.reserve_exact(1);
+                self.streams.push(Stream { channel, sender: Sender::default(), receiver: Receiver::default() });
+            }
+        }
+    }
+
+    pub(super) fn has(&self, channel: Channel) -> bool {
+        usize::from(channel.0) < self.lanes.len()
+    }
+
+    #[inline]
+    pub(super) fn send(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
+        let Some(&lane) = self.lanes.get(usize::from(channel.0)) else { return Err(Error::UnknownChannel(channel)) };
+        lane.delivery.check_size(message.len(), self.limit)?;
+        if !lane.delivery.is_reliable() {
+            return if self.unreliable.push(channel, message) { Ok(()) } else { Err(Error::QueueFull) };
+        }
+        if self.reliable_queued() + message.len() + PREFIX_BYTES > self.limit {
+            return Err(Error::QueueFull);
+        }
+        self.streams[usize::from(lane.stream)].sender.push(Author::Game, message);
+        Ok(())
+    }
+
+    /// Queues one of the library's own messages on channel 0, which can go past the game's limit.
+    pub(super) fn send_control(&mut self, message: &[u8]) {
+        self.streams[0].sender.push(Author::Library, message);
+    }
+
+    /// How much the library may still queue.
+    pub(super) fn control_room(&self) -> usize {
+        (self.limit + LIBRARY_BYTES / 2).saturating_sub(self.reliable_queued())
+    }
+
+    pub(super) fn ordered(&self) -> &Sender {
+        &self.streams[0].sender
+    }
+
+    pub(super) fn sender(&mut self, channel: Channel) -> &mut Sender {
+        &mut self.streams[usize::from(self.lanes[usize::from(channel.0)].stream)].sender
+    }
+
+    pub(super) fn reliable_queued(&self) -> usize {
+        self.streams.iter().map(|stream| stream.sender.queued()).sum()
+    }
+
+    /// A number that rises whenever reliable data gets through.
+    pub(super) fn progress(&self) -> u64 {
+        self.streams.iter().map(|stream| stream.sender.settled_segments()).sum()
+    }
+
+    pub(super) fn repeat_oldest(&mut self) {
+        self.streams.iter_mut().for_each(|stream| stream.sender.repeat_oldest());
+    }
+
+    pub(super) fn has_backlog(&self, class: Class) -> bool {
+        Class::of(self.unreliable.len()) == Some(class)
+            || self.streams.iter().any(|stream| Class::of(stream.sender.backlog()) == Some(class))
+    }
+
+    /// Fills a packet from the queues of one class, and notes its segments in `sent`.
+    pub(super) fn write(&mut self, class: Class, out: &mut Cursor, sent: &mut Sent) {
+        let queues = self.streams.len() + 1;
+        let first = if class == Class::Bulk { self.turn } else { 0 };
+        let empty = out.len();
+        for queue in (first..queues).chain(0..first) {
+            let is_first = out.len() == empty;
+            match self.streams.get_mut(queue) {
+                Some(Stream { channel, sender, .. }) if Class::of(sender.backlog()) == Some(class) => {
+                    sender.write(*channel, out, |sequence| sent.load(*channel, sequence));
+                }
+                None if Class::of(self.unreliable.len()) == Some(class) => self.unreliable.write(out),
+                _ => continue,
+            }
+            if class == Class::Bulk && is_first {
+                self.turn = (queue + 1) % queues;
+            }
+        }
+    }
+
+    pub(super) fn on_segment(
+        &mut self,
+        channel: Channel,
+        segment: &Segment,
+        listener: &mut impl Listener,
+    ) -> Result<(), Malformed> {
+        let lane = *self.lane(channel, true)?;
+        let ordered = lane.delivery == Delivery::ReliableOrdered;
+        self.streams[usize::from(lane.stream)].receiver.receive(
+            segment,
+            ordered,
+            &mut |author, bytes| match author {
+                Author::Game => listener.take(Incoming::Message(channel, bytes)),
+                Author::Library if channel == Channel::RELIABLE => listener.take(Incoming::Control(bytes)),
+                Author::Library => Err(Malformed),
+            },
+        )?;
+        // An honest sender counts all of this against its own queue, which has the same limit.
+        let held: usize = self.streams.iter().map(|stream| stream.receiver.held()).sum();
+        if held > self.limit + LIBRARY_BYTES { Err(Malformed) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn on_message(
+        &mut self,
+        channel: Channel,
+        message: &[u8],
+        packet: u64,
+        listener: &mut impl Listener,
+    ) -> Result<(), Malformed> {
+        let lane = self.lane(channel, false)?;
+        if lane.delivery == Delivery::UnreliableSequenced && packet + 1 < lane.delivered_end {
+            return Ok(());
+        }
+        lane.delivered_end = packet + 1;
+        listener.take(Incoming::Message(channel, message))
+    }
+
+    pub(super) fn on_fragment(
+        &mut self,
+        channel: Channel,
+        fragment: &Fragment,
+        packet: u64,
+        listener: &mut impl Listener,
+    ) -> Result<(), Malformed> {
+        self.lane(channel, false)?;
+        let Some((message, packet)) = self.reassembly.add(channel, fragment, packet)? else { return Ok(()) };
+        let lane = &mut self.lanes[usize::from(channel.0)];
+        // Whatever shares a packet with the last fragment was queued after it.
+        if lane.delivery == Delivery::UnreliableSequenced && packet < lane.delivered_end {
+            return Ok(());
+        }
+        lane.delivered_end = packet + 1;
+        listener.take(Incoming::Message(channel, message))
+    }
+
+    fn lane(&mut self, channel: Channel, reliable: bool) -> Result<&mut Lane, Malformed> {
+        let lane = self.lanes.get_mut(usize::from(channel.0));
+        lane.filter(|lane| lane.delivery.is_reliable() == reliable).ok_or(Malformed)
+    }
+}
+
+impl Delivery {
+    /// Refuses a message that a channel of this kind cannot carry through a queue of `queue_bytes`.
+    #[inline]
+    pub(crate) fn check_size(self, size: usize, queue_bytes: usize) -> Result<()> {
+        let limit =
+            if self.is_reliable() { MAX_MESSAGE_BYTES.min(queue_bytes - PREFIX_BYTES) } else { MAX_UNRELIABLE_BYTES };
+        if size > limit { Err(Error::MessageTooLarge { size, limit }) } else { Ok(()) }
+    }
+}

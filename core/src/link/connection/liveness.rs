@@ -1,0 +1,43 @@
+//! Telling a dead peer from a quiet one, and from a stall of our own.
+
+use std::time::Duration;
+
+use crate::base::Time;
+use crate::link::LinkConfig;
+
+/// Well under the shortest time for which NATs keep a mapping.
+const MAX_KEEP_ALIVE: Duration = Duration::from_secs(1);
+
+pub(super) struct Liveness {
+    timeout: Option<Duration>,
+    pub(super) keep_alive: Duration,
+    /// When the last packet that asks for an ack was sent.
+    pub(super) asked_at: Time,
+    /// When a packet was last acknowledged. Only that proves both directions.
+    answered_at: Time,
+    checked_at: Time,
+}
+
+impl Liveness {
+    pub(super) fn new(now: Time, config: &LinkConfig) -> Self {
+        let keep_alive = config.timeout.map_or(MAX_KEEP_ALIVE, |timeout| (timeout / 5).min(MAX_KEEP_ALIVE));
+        Self { timeout: config.timeout, keep_alive, asked_at: now, answered_at: now, checked_at: now }
+    }
+
+    pub(super) fn on_answer(&mut self, now: Time) {
+        (self.answered_at, self.checked_at) = (now, now);
+    }
+
+    pub(super) fn deadline(&self) -> Time {
+        self.timeout.map_or(Time::NEVER, |timeout| self.answered_at + timeout)
+    }
+
+    pub(super) fn has_timed_out(&mut self, now: Time) -> bool {
+        // Keep-alives bring us here more often than this, so a longer gap was our own stall. The other side was asked
+        // nothing meanwhile, and is not blamed for it.
+        let stalled = now.since(self.checked_at + self.keep_alive * 2);
+        self.answered_at = self.answered_at + stalled;
+        self.checked_at = now;
+        now >= self.deadline()
+    }
+}

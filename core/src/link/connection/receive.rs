@@ -1,0 +1,102 @@
+//! Reading a sealed packet.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::{Connection, Listener, Side};
+use crate::base::{Reason, Time};
+use crate::link::frame::Frame;
+use crate::link::keys::TAG_BYTES;
+use crate::link::packet::Header;
+use crate::link::{Carrier, Farewell};
+use crate::wire::{Malformed, Reader};
+
+/// A packet that is authentic and new, and has been decrypted where it lies.
+pub(crate) struct Opened {
+    number: u64,
+    urgent: bool,
+    payload: Range<usize>,
+}
+
+impl Connection {
+    /// Decrypts a packet. A forged, cut or replayed one gives `None` and changes nothing.
+    pub(crate) fn open(&mut self, packet: &mut [u8]) -> Option<Opened> {
+        let Header { number, urgent, len } =
+            Header::read(packet, self.side == Side::Server, self.received.expected()).ok()?;
+        if !self.received.is_new(number) || !self.keys.opening.open(number, len, packet) {
+            return None;
+        }
+        self.received.see(number);
+        self.totals.packets_received += 1;
+        self.totals.bytes_received += packet.len() as u64;
+        Some(Opened { number, urgent, payload: len..packet.len() - TAG_BYTES })
+    }
+
+    /// Acts on an opened packet's frames.
+    pub(crate) fn receive(
+        &mut self,
+        now: Time,
+        opened: &Opened,
+        packet: &[u8],
+        listener: &mut impl Listener,
+        carrier: &mut dyn Carrier,
+    ) {
+        if self.read_frames(now, opened, &packet[opened.payload.clone()], listener).is_err() {
+            self.quit(now, Farewell::new(Reason::ProtocolError, "a packet broke the protocol"), carrier);
+        } else if self.ending.is_some() && self.received.due() != Time::NEVER {
+            self.send_ack(now, carrier);
+        }
+    }
+
+    fn read_frames(
+        &mut self,
+        now: Time,
+        opened: &Opened,
+        payload: &[u8],
+        listener: &mut impl Listener,
+    ) -> Result<(), Malformed> {
+        let number = opened.number;
+        let mut reader = Reader::new(payload);
+        let (mut kept, mut wants_ack) = (true, false);
+        while !reader.is_empty() {
+            let frame = Frame::read(&mut reader)?;
+            wants_ack |= !matches!(frame, Frame::Ack(_));
+            match frame {
+                Frame::Ack(ack) => {
+                    let news = self.recovery.on_ack(now, &ack, &mut self.channels, listener)?;
+                    self.received.confirm(news.ack_end);
+                    if news.any {
+                        self.liveness.on_answer(now);
+                    }
+                    if news.close {
+                        self.end(Reason::Left.into());
+                    }
+                }
+                Frame::Ping => {}
+                Frame::Close(farewell) => self.end(farewell),
+                // These have overtaken the admission. What is reliable comes again, since it is not acknowledged.
+                Frame::Message(..) | Frame::Fragment(..) if !self.admitted => {}
+                Frame::State(_) if !self.admitted => kept = false,
+                Frame::Segment(channel, _) if !self.admitted && !self.channels.has(channel) => kept = false,
+                Frame::Message(channel, message) => self.channels.on_message(channel, message, number, listener)?,
+                Frame::Fragment(channel, piece) => self.channels.on_fragment(channel, &piece, number, listener)?,
+                Frame::State(state) => kept &= listener.take_state(number, state)?,
+                Frame::Segment(channel, segment) => {
+                    self.channels.on_segment(channel, &segment, listener)?;
+                    if !self.admitted
+                        && let Some(terms) = listener.terms()
+                    {
+                        self.admit(&terms);
+                    }
+                }
+            }
+        }
+        if kept {
+            self.received.keep(now, number);
+            if wants_ack {
+                self.received.owe(now, if opened.urgent { Duration::ZERO } else { self.ack_delay });
+            }
+        }
+        Ok(())
+    }
+}

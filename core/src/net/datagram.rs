@@ -1,0 +1,154 @@
+//! A UDP socket, read and written in batches where the system allows and with plain calls elsewhere.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, SocketAddr};
+use std::ops::Range;
+
+use mio::net::UdpSocket;
+
+use super::sys::{self, Batching};
+use crate::driver::{Inbox, Input};
+use crate::link::{MAX_PACKET, Path, SocketId, Transport};
+
+/// After this many errors with no datagram between them, the trouble is the socket's and not one packet's.
+const MAX_ERRORS: u32 = 256;
+
+/// One datagram of an [`Outbox`].
+pub(super) struct Outgoing {
+    pub(super) remote: SocketAddr,
+    pub(super) local: Option<IpAddr>,
+    pub(super) bytes: Range<usize>,
+}
+
+/// Datagrams that wait to leave through one socket.
+#[derive(Default)]
+pub(super) struct Outbox {
+    pub(super) socket: Option<SocketId>,
+    pub(super) datagrams: Vec<Outgoing>,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Outbox {
+    /// Small enough to stay in the processor's cache between sealing and sending.
+    pub(super) const CAPACITY: usize = 64;
+
+    pub(super) fn add(&mut self, path: &Path, packet: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(packet);
+        self.datagrams.push(Outgoing { remote: path.remote, local: path.local, bytes: start..self.bytes.len() });
+        self.socket = Some(path.socket);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.socket = None;
+        self.datagrams.clear();
+        self.bytes.clear();
+    }
+}
+
+/// Where one received datagram came from.
+pub(super) struct Incoming {
+    pub(super) len: usize,
+    pub(super) remote: SocketAddr,
+    pub(super) local: Option<IpAddr>,
+}
+
+/// How a socket is left after a read.
+#[derive(PartialEq, Eq)]
+pub(super) enum Readiness {
+    /// It may have more, and mio will not say so again.
+    More,
+    Drained,
+    /// It gives only errors at present.
+    Failing,
+    Closed,
+}
+
+pub(super) struct Datagram {
+    pub(super) socket: UdpSocket,
+    /// A client's socket is connected to its server.
+    pub(super) remote: Option<SocketAddr>,
+    is_ipv6: bool,
+    batching: Option<Batching>,
+    errors: u32,
+}
+
+impl Datagram {
+    pub(super) fn new(socket: UdpSocket, remote: Option<SocketAddr>, batching: bool) -> io::Result<Self> {
+        let local = socket.local_addr()?;
+        let batching = if batching { Batching::new(&socket, local, remote.is_some()) } else { None };
+        Ok(Self { socket, remote, is_ipv6: local.is_ipv6(), batching, errors: 0 })
+    }
+
+    pub(super) fn receive(&mut self, id: SocketId, inbox: &mut Inbox) -> Readiness {
+        let Inbox { inputs, bytes } = inbox;
+        let mut deliver = |slot: usize, Incoming { len, mut remote, local }| {
+            remote.set_ip(remote.ip().to_canonical());
+            let path = Path { transport: Transport::Udp, socket: id, remote: self.remote.unwrap_or(remote), local };
+            let start = slot * Inbox::SLOT_BYTES;
+            inputs.push(if len > MAX_PACKET { Input::Garbage } else { Input::Packet(path, start..start + len) });
+        };
+        let outcome = match &self.batching {
+            Some(batching) => batching.receive(&self.socket, bytes, &mut deliver),
+            None => receive_plainly(&self.socket, bytes, &mut deliver),
+        };
+        if !inputs.is_empty() {
+            self.errors = 0;
+        }
+        match outcome {
+            Ok(true) => Readiness::More,
+            Ok(false) => Readiness::Drained,
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                self.errors = 0;
+                Readiness::Drained
+            }
+            Err(error) if error.kind() == ErrorKind::Unsupported && self.batching.take().is_some() => Readiness::More,
+            Err(error) if sys::is_oversized(&error) => {
+                inputs.push(Input::Garbage);
+                Readiness::More
+            }
+            // Most errors are news of one earlier datagram: Windows reports each unreachable port as a reset.
+            Err(_) => {
+                self.errors += 1;
+                if self.errors < MAX_ERRORS { Readiness::More } else { Readiness::Failing }
+            }
+        }
+    }
+
+    /// Sends what the socket takes. To the protocol, the rest is loss.
+    pub(super) fn send(&mut self, outbox: &Outbox) {
+        let sent = self.batching.as_mut().map_or(0, |batching| batching.send(&self.socket, outbox));
+        for Outgoing { remote, bytes, .. } in &outbox.datagrams[sent..] {
+            let packet = &outbox.bytes[bytes.clone()];
+            let send = || match self.remote {
+                Some(_) => self.socket.send(packet),
+                None => self.socket.send_to(packet, in_family(*remote, self.is_ipv6)),
+            };
+            // An error about an earlier datagram can take this one's turn.
+            if send().is_err_and(|error| error.kind() != ErrorKind::WouldBlock) {
+                drop(send());
+            }
+        }
+    }
+}
+
+/// Fills the inbox's slots one call at a time, and says whether they ran out.
+fn receive_plainly(
+    socket: &UdpSocket,
+    bytes: &mut [u8],
+    deliver: &mut impl FnMut(usize, Incoming),
+) -> io::Result<bool> {
+    for (slot, buffer) in bytes.chunks_exact_mut(Inbox::SLOT_BYTES).enumerate() {
+        let (len, remote) = socket.recv_from(buffer)?;
+        deliver(slot, Incoming { len, remote, local: None });
+    }
+    Ok(true)
+}
+
+/// An IPv6 socket reaches IPv4 hosts by their mapped addresses.
+pub(super) fn in_family(address: SocketAddr, is_ipv6: bool) -> SocketAddr {
+    match address {
+        SocketAddr::V4(address) if is_ipv6 => (address.ip().to_ipv6_mapped(), address.port()).into(),
+        _ => address,
+    }
+}

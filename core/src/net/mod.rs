@@ -1,0 +1,54 @@
+//! The real network: one mio poll, its sockets, the clock and the operating system's generator.
+
+mod bind;
+mod datagram;
+mod resolver;
+mod sockets;
+mod stream;
+mod sys;
+
+use self::sockets::Sockets;
+use crate::base::{Error, Random, Result};
+use crate::driver::Loop;
+
+/// A loop's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoopConfig {
+    /// Whether to move many datagrams with one system call, where the system can. It is on by default.
+    pub batching: bool,
+}
+
+impl Default for LoopConfig {
+    fn default() -> Self {
+        Self { batching: true }
+    }
+}
+
+impl Loop {
+    /// A loop on real sockets.
+    pub fn new() -> Result<Self> {
+        Self::with_config(LoopConfig::default())
+    }
+
+    /// A loop on real sockets, with other settings than the default.
+    pub fn with_config(config: LoopConfig) -> Result<Self> {
+        let failed = |error: getrandom::Error| std::io::Error::other(error.to_string());
+        getrandom::fill(&mut [0]).map_err(|error| Error::Io { action: "get random bytes", source: failed(error) })?;
+        let sockets = Sockets::new(config).map_err(|source| Error::Io { action: "create the event loop", source })?;
+        Ok(Self::on(Box::new(sockets)))
+    }
+}
+
+/// The operating system's generator.
+struct SystemRandom;
+
+impl Random for SystemRandom {
+    fn fill(&mut self, bytes: &mut [u8]) {
+        getrandom::fill(bytes).expect("the system's generator worked when the loop was made");
+    }
+
+    fn fork(&mut self) -> Box<dyn Random> {
+        Box::new(Self)
+    }
+}

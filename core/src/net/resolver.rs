@@ -1,0 +1,51 @@
+//! Name look-ups. The system's call blocks, so each runs on a short-lived thread that wakes the poll.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use mio::Waker;
+
+use crate::base::ClientId;
+
+type Question = (String, u16);
+
+pub(super) struct Resolver {
+    waker: Arc<Waker>,
+    sender: Sender<(Question, Vec<SocketAddr>)>,
+    receiver: Receiver<(Question, Vec<SocketAddr>)>,
+    /// Clients that ask the same question share its thread.
+    asking: BTreeMap<Question, Vec<ClientId>>,
+    pub(super) answers: VecDeque<(ClientId, Vec<SocketAddr>)>,
+}
+
+impl Resolver {
+    pub(super) fn new(waker: Waker) -> Self {
+        let (sender, receiver) = channel();
+        Self { waker: Arc::new(waker), sender, receiver, asking: BTreeMap::new(), answers: VecDeque::new() }
+    }
+
+    pub(super) fn ask(&mut self, client: ClientId, question: Question) -> io::Result<()> {
+        if !self.asking.contains_key(&question) {
+            // A weak handle, so that a slow look-up keeps no descriptor of a closed loop open.
+            let (question, sender, waker) = (question.clone(), self.sender.clone(), Arc::downgrade(&self.waker));
+            std::thread::Builder::new().name("tickwire-lookup".into()).spawn(move || {
+                let addresses = question.to_socket_addrs().map(Vec::from_iter).unwrap_or_default();
+                if let (Ok(()), Some(waker)) = (sender.send((question, addresses)), waker.upgrade()) {
+                    drop(waker.wake());
+                }
+            })?;
+        }
+        self.asking.entry(question).or_default().push(client);
+        Ok(())
+    }
+
+    pub(super) fn collect(&mut self) {
+        for (question, addresses) in self.receiver.try_iter() {
+            let clients = self.asking.remove(&question).unwrap_or_default();
+            self.answers.extend(clients.into_iter().map(|client| (client, addresses.clone())));
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! All of a loop's sockets under one `mio::Poll`.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use mio::net::{TcpListener, TcpStream};
+use mio::{Interest, Poll, Token, Waker};
+use slab::Slab;
+
+use super::datagram::{Datagram, Outbox, Readiness};
+use super::resolver::Resolver;
+use super::stream::Stream;
+use super::{LoopConfig, SystemRandom, bind};
+use crate::base::{ClientId, Error, Generations, Random, Result, ServerId, Time};
+use crate::driver::{Address, Host, Inbox, Input, Network, Owner};
+use crate::link::{Carrier, Path, SocketId, Transport};
+
+const WAKER: Token = Token(usize::MAX - 1);
+const READINESS_EVENTS: usize = 1024;
+/// How long a server's socket that gives only errors is left alone, as when the process is out of descriptors.
+const REST: Duration = Duration::from_millis(50);
+
+enum Kind {
+    Datagram(Datagram),
+    Listener(TcpListener),
+    Stream(Stream),
+}
+
+struct Socket {
+    id: SocketId,
+    owner: Owner,
+    kind: Kind,
+    /// It is in the queue of readable sockets.
+    queued: bool,
+}
+
+pub(super) struct Sockets {
+    config: LoopConfig,
+    start: Instant,
+    poll: Poll,
+    readiness: mio::Events,
+    sockets: Slab<Socket>,
+    ids: Generations,
+    /// mio reports a socket once, so it stays here until a read says that it is drained. Each takes its turn.
+    readable: VecDeque<SocketId>,
+    /// The last wait returned as many sockets as it could, so there may be more.
+    saturated: bool,
+    resting: Vec<SocketId>,
+    rest_ends: Time,
+    outbox: Outbox,
+    unwritten: Vec<SocketId>,
+    /// Whose carrier this is at the moment.
+    owner: Option<Owner>,
+    resolver: Resolver,
+}
+
+impl Sockets {
+    pub(super) fn new(config: LoopConfig) -> io::Result<Self> {
+        let poll = Poll::new()?;
+        Ok(Self {
+            config,
+            start: Instant::now(),
+            resolver: Resolver::new(Waker::new(poll.registry(), WAKER)?),
+            poll,
+            readiness: mio::Events::with_capacity(READINESS_EVENTS),
+            sockets: Slab::new(),
+            ids: Generations::default(),
+            readable: VecDeque::new(),
+            saturated: false,
+            resting: Vec::new(),
+            rest_ends: Time::NEVER,
+            outbox: Outbox::default(),
+            unwritten: Vec::new(),
+            owner: None,
+        })
+    }
+
+    fn add(&mut self, owner: Owner, make: impl FnOnce(SocketId) -> Kind) -> io::Result<SocketId> {
+        let index = self.sockets.vacant_key();
+        let id = SocketId(self.ids.issue(index));
+        let (mut kind, registry, token) = (make(id), self.poll.registry(), Token(index));
+        match &mut kind {
+            Kind::Datagram(datagram) => registry.register(&mut datagram.socket, token, Interest::READABLE),
+            Kind::Listener(listener) => registry.register(listener, token, Interest::READABLE),
+            Kind::Stream(stream) => {
+                registry.register(&mut stream.socket, token, Interest::READABLE | Interest::WRITABLE)
+            }
+        }?;
+        self.sockets.insert(Socket { id, owner, kind, queued: false });
+        Ok(id)
+    }
+
+    fn add_stream(&mut self, owner: Owner, socket: TcpStream, remote: SocketAddr) -> io::Result<Path> {
+        let path = |socket| Path { transport: Transport::Tcp, socket, remote, local: None };
+        let connecting = matches!(owner, Owner::Client(_));
+        self.add(owner, |id| Kind::Stream(Stream::new(socket, path(id), connecting))).map(path)
+    }
+
+    fn remove(&mut self, index: usize) {
+        if self.outbox.socket == Some(self.sockets[index].id) {
+            self.send_outbox();
+        }
+        // A forked child can keep a closed socket in the poll, so each is taken out first.
+        let registry = self.poll.registry();
+        drop(match &mut self.sockets.remove(index).kind {
+            Kind::Datagram(datagram) => registry.deregister(&mut datagram.socket),
+            Kind::Listener(listener) => registry.deregister(listener),
+            Kind::Stream(stream) => {
+                stream.write();
+                registry.deregister(&mut stream.socket)
+            }
+        });
+    }
+
+    fn send_outbox(&mut self) {
+        if let Some(Kind::Datagram(datagram)) = self.outbox.socket.and_then(|id| kind(&mut self.sockets, id)) {
+            datagram.send(&self.outbox);
+        }
+        self.outbox.clear();
+    }
+
+    fn accept(&mut self, listener: SocketId, owner: Owner, inbox: &mut Inbox) -> Readiness {
+        for _ in 0..Inbox::SLOTS {
+            let Some(Kind::Listener(socket)) = kind(&mut self.sockets, listener) else { break };
+            match socket.accept() {
+                Ok((socket, mut remote)) => {
+                    remote.set_ip(remote.ip().to_canonical());
+                    inbox.inputs.extend(self.add_stream(owner, socket, remote).map(Input::Opened));
+                }
+                Err(error) => match error.kind() {
+                    ErrorKind::WouldBlock => return Readiness::Drained,
+                    ErrorKind::Interrupted | ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset => {}
+                    _ => return Readiness::Failing,
+                },
+            }
+        }
+        Readiness::More
+    }
+}
+
+fn find(sockets: &mut Slab<Socket>, id: SocketId) -> Option<&mut Socket> {
+    sockets.get_mut(Generations::index_of(id.0)).filter(|socket| socket.id == id)
+}
+
+fn kind(sockets: &mut Slab<Socket>, id: SocketId) -> Option<&mut Kind> {
+    find(sockets, id).map(|socket| &mut socket.kind)
+}
+
+impl Socket {
+    fn queue(&mut self, readable: &mut VecDeque<SocketId>) {
+        if !std::mem::replace(&mut self.queued, true) {
+            readable.push_back(self.id);
+        }
+    }
+
+    /// The one path of a socket that has only one. Such a socket can be closed, and a server's port cannot.
+    fn path(&self) -> Option<Path> {
+        match &self.kind {
+            Kind::Stream(stream) => Some(stream.path),
+            Kind::Datagram(Datagram { remote: Some(remote), .. }) => {
+                Some(Path { transport: Transport::Udp, socket: self.id, remote: *remote, local: None })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Network for Sockets {
+    fn now(&self) -> Time {
+        Time::ZERO + self.start.elapsed()
+    }
+
+    fn random(&mut self) -> Box<dyn Random> {
+        Box::new(SystemRandom)
+    }
+
+    fn listen(&mut self, server: ServerId, address: &Address) -> Result<SocketAddr> {
+        let (bind::Listening { address, udp, tcp }, owner) = (bind::listen(address)?, Owner::Server(server));
+        Datagram::new(udp, None, self.config.batching)
+            .and_then(|datagram| self.add(owner, |_| Kind::Datagram(datagram)))
+            .and_then(|_| self.add(owner, |_| Kind::Listener(tcp)))
+            .inspect_err(|_| self.release(owner))
+            .map_err(|source| Error::Io { action: "listen", source })?;
+        Ok(address)
+    }
+
+    fn resolve(&mut self, client: ClientId, address: &Address) -> Result<()> {
+        let Host::Name(name) = &address.host else { return Ok(()) };
+        let asked = self.resolver.ask(client, (name.clone(), address.port));
+        asked.map_err(|source| Error::Io { action: "start a name look-up", source })
+    }
+
+    fn wait(&mut self, mut timeout: Duration) -> Result<bool> {
+        if !self.resting.is_empty() {
+            timeout = timeout.min(self.rest_ends.since(self.now()));
+        }
+        match self.poll.poll(&mut self.readiness, Some(timeout.min(Duration::from_secs(3600)))) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(true),
+            outcome => outcome.map_err(|source| Error::Io { action: "wait for the sockets", source })?,
+        }
+        self.saturated = self.readiness.iter().count() == READINESS_EVENTS;
+        for event in &self.readiness {
+            let Some(socket) = self.sockets.get_mut(event.token().0) else {
+                self.resolver.collect();
+                continue;
+            };
+            if let (true, Kind::Stream(stream)) = (event.is_writable(), &mut socket.kind) {
+                stream.on_writable();
+            }
+            if event.is_readable() || event.is_error() || event.is_read_closed() || event.is_write_closed() {
+                socket.queue(&mut self.readable);
+            }
+        }
+        if !self.resting.is_empty() && self.rest_ends <= self.now() {
+            for id in self.resting.drain(..) {
+                find(&mut self.sockets, id).into_iter().for_each(|socket| socket.queue(&mut self.readable));
+            }
+        }
+        Ok(false)
+    }
+
+    fn has_input(&self) -> bool {
+        !self.readable.is_empty() || !self.resolver.answers.is_empty() || self.saturated
+    }
+
+    fn receive(&mut self, inbox: &mut Inbox) -> Option<Owner> {
+        if let Some((client, addresses)) = self.resolver.answers.pop_front() {
+            inbox.inputs.push(Input::Addresses(addresses));
+            return Some(Owner::Client(client));
+        }
+        if self.readable.is_empty() && std::mem::take(&mut self.saturated) {
+            // A failure shows again at the next poll's own wait.
+            drop(self.wait(Duration::ZERO));
+        }
+        let id = self.readable.pop_front()?;
+        let socket = find(&mut self.sockets, id)?;
+        let (owner, path) = (socket.owner, socket.path());
+        socket.queued = false;
+        let readiness = match &mut socket.kind {
+            Kind::Datagram(datagram) => datagram.receive(id, inbox),
+            Kind::Stream(stream) => stream.receive(inbox),
+            Kind::Listener(_) => self.accept(id, owner, inbox),
+        };
+        match (readiness, path) {
+            (Readiness::Drained, _) => {}
+            (Readiness::More, _) => find(&mut self.sockets, id)?.queue(&mut self.readable),
+            (Readiness::Failing | Readiness::Closed, Some(path)) => {
+                self.remove(Generations::index_of(id.0));
+                inbox.inputs.push(Input::Closed(path));
+            }
+            (Readiness::Failing | Readiness::Closed, None) if !self.resting.contains(&id) => {
+                self.resting.push(id);
+                self.rest_ends = self.now() + REST;
+            }
+            (Readiness::Failing | Readiness::Closed, None) => {}
+        }
+        Some(owner)
+    }
+
+    fn carrier(&mut self, owner: Owner) -> &mut dyn Carrier {
+        self.owner = Some(owner);
+        self
+    }
+
+    fn push(&mut self) {
+        self.send_outbox();
+        for id in self.unwritten.drain(..) {
+            if let Some(Kind::Stream(stream)) = kind(&mut self.sockets, id) {
+                stream.write();
+            }
+        }
+    }
+
+    fn release(&mut self, owner: Owner) {
+        let owned: Vec<_> =
+            self.sockets.iter().filter(|(_, socket)| socket.owner == owner).map(|(index, _)| index).collect();
+        owned.into_iter().for_each(|index| self.remove(index));
+    }
+}
+
+impl Carrier for Sockets {
+    fn send(&mut self, path: &Path, packet: &[u8]) {
+        if path.transport == Transport::Udp {
+            if self.outbox.socket != Some(path.socket) || self.outbox.datagrams.len() == Outbox::CAPACITY {
+                self.send_outbox();
+            }
+            self.outbox.add(path, packet);
+        } else if let Some(Kind::Stream(stream)) = kind(&mut self.sockets, path.socket)
+            && stream.add(packet)
+        {
+            self.unwritten.push(path.socket);
+        }
+    }
+
+    fn is_backed_up(&self, path: &Path) -> bool {
+        path.transport == Transport::Tcp
+            && match self.sockets.get(Generations::index_of(path.socket.0)) {
+                Some(Socket { id, kind: Kind::Stream(stream), .. }) if *id == path.socket => stream.is_backed_up(),
+                _ => true,
+            }
+    }
+
+    fn open(&mut self, transport: Transport, remote: SocketAddr) -> Option<Path> {
+        let owner = self.owner?;
+        let opened = match transport {
+            Transport::Udp => bind::connect_udp(remote)
+                .and_then(|socket| Datagram::new(socket, Some(remote), self.config.batching))
+                .and_then(|datagram| self.add(owner, |_| Kind::Datagram(datagram)))
+                .map(|socket| Path { transport, socket, remote, local: None }),
+            Transport::Tcp => TcpStream::connect(remote).and_then(|socket| self.add_stream(owner, socket, remote)),
+        };
+        opened.inspect_err(|error| tracing::debug!(%remote, %error, "could not open a socket")).ok()
+    }
+
+    fn close(&mut self, path: &Path) {
+        if find(&mut self.sockets, path.socket).is_some_and(|socket| socket.path().is_some()) {
+            self.remove(Generations::index_of(path.socket.0));
+        }
+    }
+}

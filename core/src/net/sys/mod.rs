@@ -1,0 +1,39 @@
+//! Everything that differs between operating systems, and all of this crate's `unsafe`.
+
+use std::io;
+
+use mio::net::TcpStream;
+use socket2::Socket;
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+
+#[cfg(target_os = "linux")]
+pub(super) use linux::Batching;
+#[cfg(not(target_os = "linux"))]
+pub(super) use portable::Batching;
+
+/// Lets a server take its TCP port again while the last run's connections linger. Windows allows that by itself, and
+/// there the same option would let another program steal the port.
+pub(super) fn allow_quick_restart(socket: &Socket) -> io::Result<()> {
+    if cfg!(windows) { Ok(()) } else { socket.set_reuse_address(true) }
+}
+
+/// Whether a receive failed because the datagram was too large, which only Windows calls an error.
+pub(super) fn is_oversized(error: &io::Error) -> bool {
+    const WSAEMSGSIZE: i32 = 10_040;
+    cfg!(windows) && error.raw_os_error() == Some(WSAEMSGSIZE)
+}
+
+/// Makes a stream refuse writes while `bytes` have not left yet, so that stale data waits where it can be dropped.
+#[cfg(any(target_os = "linux", target_os = "android"))]
+pub(super) fn limit_unsent(stream: &TcpStream, bytes: u32) {
+    drop(socket2::SockRef::from(stream).set_tcp_notsent_lowat(bytes));
+}
+
+/// Here the congestion window alone limits what waits in the system's buffer.
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
+pub(super) fn limit_unsent(_stream: &TcpStream, _bytes: u32) {}

@@ -1,0 +1,62 @@
+//! The states that were sent or received in recent ticks, which later ones are differences from.
+
+use crate::base::Tick;
+use crate::world::State;
+
+/// A baseline is at most this many ticks old. Past that, the whole state is sent.
+pub(super) const MAX_AGE: u64 = 31;
+const TICKS: usize = MAX_AGE as usize + 1;
+
+/// One tick's states, as a sparse set: it needs no clearing, and its size follows what moved.
+#[derive(Default)]
+struct Frame {
+    tick: Tick,
+    /// For each key, where it would be in `states`. Stale entries are told by the key that is found there.
+    places: Vec<u32>,
+    states: Vec<(u32, State)>,
+}
+
+impl Frame {
+    #[inline]
+    fn place(&self, key: u32) -> Option<usize> {
+        let place = *self.places.get(key as usize)? as usize;
+        (self.states.get(place)?.0 == key).then_some(place)
+    }
+}
+
+/// The key is an entity's index on the server, and a slot on a client.
+#[derive(Default)]
+pub(super) struct History([Frame; TICKS]);
+
+impl History {
+    #[inline]
+    pub(super) fn get(&self, tick: Tick, key: u32) -> Option<&State> {
+        let frame = &self.0[tick.0 as usize % TICKS];
+        frame.place(key).filter(|_| frame.tick == tick).map(|place| &frame.states[place].1)
+    }
+
+    /// Makes room for `tick`, and says whether it is recent enough to be kept.
+    pub(super) fn open(&mut self, tick: Tick) -> bool {
+        let frame = &mut self.0[tick.0 as usize % TICKS];
+        if frame.tick < tick {
+            frame.tick = tick;
+            frame.states.clear();
+        }
+        frame.tick == tick
+    }
+
+    /// Stores a state under a tick that [`open`](Self::open) has accepted.
+    #[inline]
+    pub(super) fn put(&mut self, tick: Tick, key: u32, state: &State) {
+        let frame = &mut self.0[tick.0 as usize % TICKS];
+        if let Some(place) = frame.place(key) {
+            frame.states[place].1 = *state;
+            return;
+        }
+        if frame.places.len() <= key as usize {
+            frame.places.resize(key as usize + 1, 0);
+        }
+        frame.places[key as usize] = frame.states.len() as u32;
+        frame.states.push((key, *state));
+    }
+}

@@ -1,0 +1,184 @@
+//! One entity's state as bits: whole, or as what prediction from a baseline leaves.
+
+use crate::base::Tick;
+use crate::wire::{BitReader, BitWriter, Malformed, Orientation, unzigzag, zigzag};
+use crate::world::{LANES, Quantised, Shape, State};
+
+/// No encoded state is longer than this.
+pub(super) const MAX_STATE_BYTES: usize = 112;
+
+// The ways in which a difference can be out of the ordinary.
+const LATE: u64 = 1;
+const NEW_AXES: u64 = 2;
+const NEW_LEVELS: u64 = 4;
+const ALL_LANES: u64 = 8;
+const NEW_FACE: u64 = 16;
+const FLAG_BITS: u32 = 5;
+
+// Golomb orders for whole values.
+const POSITION_ORDER: u32 = 12;
+const VELOCITY_ORDER: u32 = 3;
+const RATIO_ORDER: u32 = 4;
+
+pub(super) fn write_pose(out: &mut BitWriter, pose: &Quantised) {
+    pose.position.iter().for_each(|&steps| out.golomb(zigzag(steps), POSITION_ORDER));
+    pose.velocity.iter().for_each(|&steps| out.golomb(zigzag(steps), VELOCITY_ORDER));
+    write_rotation(out, pose.rotation);
+}
+
+pub(super) fn read_pose(bits: &mut BitReader) -> Result<Quantised, Malformed> {
+    let (position, velocity) = (read_triple(bits, POSITION_ORDER)?, read_triple(bits, VELOCITY_ORDER)?);
+    Ok(Quantised { position, velocity, rotation: read_rotation(bits)? })
+}
+
+/// Writes a state that needs no baseline, in a packet of `tick`.
+pub(super) fn write_whole(out: &mut BitWriter, state: &State, tick: Tick) {
+    write_taken(out, state.taken, tick);
+    out.write(state.shape.axes.into(), 6);
+    out.write(state.shape.levels.into(), 12);
+    write_pose(out, &state.pose);
+}
+
+pub(super) fn read_whole(bits: &mut BitReader, tick: Tick) -> Result<State, Malformed> {
+    let taken = read_taken(bits, tick)?;
+    let shape = Shape { axes: bits.read(6)? as u8, levels: bits.read(12)? as u16 };
+    Ok(State { pose: read_pose(bits)?, shape, taken })
+}
+
+#[inline]
+pub(super) fn write_difference(out: &mut BitWriter, baseline: &State, state: &State, tick: Tick) {
+    let span = baseline.span_to(state.taken);
+    let residuals = baseline.residuals(&state.pose, span);
+    let flag = |flag, set| if set { flag } else { 0 };
+    let flags = flag(LATE, state.taken != tick)
+        | flag(NEW_AXES, state.shape.axes != baseline.shape.axes)
+        | flag(NEW_LEVELS, state.shape.levels != baseline.shape.levels)
+        | flag(ALL_LANES, Shape::axes_of(&residuals) & !state.shape.axes != 0)
+        | flag(NEW_FACE, state.pose.rotation.face != baseline.pose.rotation.face);
+    if flags == 0 {
+        out.write(1, 1);
+    } else {
+        out.write(flags << 1, 1 + FLAG_BITS);
+        if flags & LATE != 0 {
+            write_taken(out, state.taken, tick);
+        }
+        if flags & NEW_AXES != 0 {
+            out.write(state.shape.axes.into(), 6);
+        }
+        if flags & NEW_LEVELS != 0 {
+            out.write(state.shape.levels.into(), 12);
+        }
+        if flags & NEW_FACE != 0 {
+            write_rotation(out, state.pose.rotation);
+        }
+    }
+    for (lane, order) in coded_lanes(state.shape, flags, span) {
+        out.rice(residuals[lane], order);
+    }
+}
+
+#[inline]
+pub(super) fn read_difference(bits: &mut BitReader, baseline: &State, tick: Tick) -> Result<State, Malformed> {
+    let flags = if bits.flag()? { 0 } else { bits.read(FLAG_BITS)? };
+    let taken = if flags & LATE != 0 { read_taken(bits, tick)? } else { tick };
+    let shape = Shape {
+        axes: if flags & NEW_AXES != 0 { bits.read(6)? as u8 } else { baseline.shape.axes },
+        levels: if flags & NEW_LEVELS != 0 { bits.read(12)? as u16 } else { baseline.shape.levels },
+    };
+    let rotation = if flags & NEW_FACE != 0 { Some(read_rotation(bits)?) } else { None };
+
+    let span = baseline.span_to(taken);
+    let mut residuals = [0; LANES];
+    for (lane, order) in coded_lanes(shape, flags, span) {
+        residuals[lane] = bits.rice(order)?;
+    }
+    let mut pose = baseline.apply(residuals, span);
+    pose.rotation = rotation.unwrap_or(pose.rotation);
+    Ok(State { pose, shape, taken })
+}
+
+/// The lanes that are on the wire, each with its Rice order. Residuals grow with the span, and so does the order.
+#[inline]
+fn coded_lanes(shape: Shape, flags: u64, span: u32) -> impl Iterator<Item = (usize, u32)> {
+    let axes = if flags & ALL_LANES != 0 { Shape::ALL_AXES } else { shape.axes };
+    let mut lanes = Shape::lanes(if flags & NEW_FACE != 0 { axes & 7 } else { axes });
+    let orders = [0, 1, 2].map(|group| (shape.level(group) + span.max(1).ilog2()).saturating_sub(2));
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some((lane, orders[lane / 3]))
+    })
+}
+
+/// A pose that is older than the code can say has long been at rest, and its exact age no longer matters.
+fn write_taken(out: &mut BitWriter, taken: Tick, tick: Tick) {
+    out.golomb((tick.0 - taken.0).min(u32::MAX.into()) as u32, 0);
+}
+
+fn read_taken(bits: &mut BitReader, tick: Tick) -> Result<Tick, Malformed> {
+    tick.0.checked_sub(bits.golomb(0)?.into()).map(Tick).ok_or(Malformed)
+}
+
+fn write_rotation(out: &mut BitWriter, rotation: Orientation) {
+    out.write(rotation.face.into(), 2);
+    rotation.ratios.iter().for_each(|&steps| out.golomb(zigzag(steps.into()), RATIO_ORDER));
+}
+
+fn read_rotation(bits: &mut BitReader) -> Result<Orientation, Malformed> {
+    let face = bits.read(2)? as u8;
+    Ok(Orientation { face, ratios: read_triple(bits, RATIO_ORDER)?.map(|steps| steps as i16) })
+}
+
+fn read_triple(bits: &mut BitReader, order: u32) -> Result<[i32; 3], Malformed> {
+    Ok([bits.golomb(order)?, bits.golomb(order)?, bits.golomb(order)?].map(unzigzag))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn state() -> impl Strategy<Value = State> {
+        let steps = || prop::array::uniform3(prop_oneof![Just(0), -40..40, any::<i32>()]);
+        (steps(), steps(), 0..4u8, steps(), 0..64u8, 0..4096u16, 0..100u64).prop_map(
+            |(position, velocity, face, ratios, axes, levels, taken)| State {
+                pose: Quantised {
+                    position,
+                    velocity,
+                    rotation: Orientation { face, ratios: ratios.map(|r| r as i16) },
+                },
+                shape: Shape { axes, levels },
+                taken: Tick(taken),
+            },
+        )
+    }
+
+    proptest! {
+        #[test]
+        fn any_state_is_restored_exactly_from_any_baseline(baseline in state(), state in state(), late in 0..3u64) {
+            let tick = Tick(state.taken.0 + late);
+            let mut buffer = [0; MAX_STATE_BYTES];
+            let mut out = BitWriter::new(&mut buffer);
+            write_difference(&mut out, &baseline, &state, tick);
+            let len = out.finish().unwrap();
+            prop_assert_eq!(read_difference(&mut BitReader::new(&buffer[..len]), &baseline, tick), Ok(state));
+
+            let mut out = BitWriter::new(&mut buffer);
+            write_whole(&mut out, &state, tick);
+            let len = out.finish().unwrap();
+            prop_assert_eq!(read_whole(&mut BitReader::new(&buffer[..len]), tick), Ok(state));
+        }
+    }
+
+    #[test]
+    fn steady_motion_on_a_plane_costs_five_bits() {
+        let pose = Quantised { velocity: [17, 0, -3], ..Quantised::ZERO };
+        let baseline = State { pose, shape: Shape { axes: 0b101, ..Shape::STILL }, taken: Tick(1) };
+        let state = State { pose: Quantised { position: [17, 0, -3], ..pose }, taken: Tick(2), ..baseline };
+        let mut buffer = [0; 8];
+        let mut out = BitWriter::new(&mut buffer);
+        write_difference(&mut out, &baseline, &state, Tick(2));
+        assert_eq!(out.position(), 5);
+    }
+}

@@ -1,0 +1,122 @@
+//! The peer table: UDP and TCP peers in one slab, and when each next needs attention.
+
+use std::collections::BTreeMap;
+
+use slab::Slab;
+
+use super::peer::{Peer, Stage};
+use crate::base::{Error, Generations, PeerId, Result, Time};
+use crate::link::{Farewell, Nonce};
+use crate::replicate::View;
+
+#[derive(Default)]
+pub(super) struct Peers {
+    slab: Slab<Peer>,
+    ids: Generations,
+    by_nonce: BTreeMap<Nonce, usize>,
+    admitted: usize,
+    /// Apart from the peers, so that a search for due timers reads eight bytes for each.
+    deadlines: Vec<Time>,
+    /// No deadline is before this.
+    earliest: Time,
+}
+
+impl Peers {
+    pub(super) fn is_empty(&self) -> bool {
+        self.slab.is_empty()
+    }
+
+    pub(super) fn admitted(&self) -> usize {
+        self.admitted
+    }
+
+    /// Connections that are not peers yet, or not any more.
+    pub(super) fn others(&self) -> usize {
+        self.slab.len() - self.admitted
+    }
+
+    /// Every index is below this.
+    pub(super) fn capacity(&self) -> usize {
+        self.deadlines.len()
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = PeerId> {
+        self.slab.iter().filter(|(_, peer)| peer.is_admitted()).map(|(_, peer)| peer.id)
+    }
+
+    pub(super) fn get(&self, id: PeerId) -> Result<&Peer> {
+        self.slab.get(id.index()).filter(|peer| peer.id == id && peer.is_admitted()).ok_or(Error::UnknownPeer(id))
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, id: PeerId) -> Result<&mut Peer> {
+        match self.slab.get_mut(id.index()) {
+            Some(peer) if peer.id == id && peer.is_admitted() => Ok(peer),
+            _ => Err(Error::UnknownPeer(id)),
+        }
+    }
+
+    pub(super) fn at_mut(&mut self, index: usize) -> Option<&mut Peer> {
+        self.slab.get_mut(index)
+    }
+
+    pub(super) fn with_nonce(&self, nonce: Nonce) -> Option<&Peer> {
+        self.by_nonce.get(&nonce).map(|&index| &self.slab[index])
+    }
+
+    /// The id that the next [`insert`](Self::insert) has to use.
+    pub(super) fn next_id(&mut self) -> PeerId {
+        PeerId::from_bits(self.ids.issue(self.slab.vacant_key()))
+    }
+
+    pub(super) fn insert(&mut self, peer: Peer) {
+        let nonce = peer.nonce;
+        let index = self.slab.insert(peer);
+        self.by_nonce.insert(nonce, index);
+        self.deadlines.resize(self.deadlines.len().max(index + 1), Time::NEVER);
+        self.schedule(index);
+    }
+
+    pub(super) fn admit(&mut self, index: usize) -> &mut Peer {
+        self.admitted += 1;
+        let peer = &mut self.slab[index];
+        peer.stage = Stage::Admitted;
+        peer
+    }
+
+    pub(super) fn part(&mut self, index: usize, farewell: Farewell) {
+        let peer = &mut self.slab[index];
+        self.admitted -= usize::from(peer.is_admitted());
+        (peer.stage, peer.view) = (Stage::Parting, View::default());
+        peer.connection.close(farewell);
+        self.schedule(index);
+    }
+
+    /// Frees a peer that has parted.
+    pub(super) fn remove(&mut self, index: usize) -> Peer {
+        let peer = self.slab.remove(index);
+        self.by_nonce.remove(&peer.nonce);
+        self.deadlines[index] = Time::NEVER;
+        peer
+    }
+
+    /// Takes up a change in a peer's deadline.
+    pub(super) fn schedule(&mut self, index: usize) {
+        self.deadlines[index] = self.slab[index].deadline();
+        self.earliest = self.earliest.min(self.deadlines[index]);
+    }
+
+    pub(super) fn earliest(&self) -> Time {
+        self.earliest
+    }
+
+    /// The first peer at or after index `from` whose deadline has passed.
+    pub(super) fn next_due(&self, from: usize, now: Time) -> Option<usize> {
+        Some(from + self.deadlines[from..].iter().position(|&deadline| deadline <= now)?)
+    }
+
+    /// Makes [`earliest`](Self::earliest) exact again, after deadlines have moved later.
+    pub(super) fn recount(&mut self) {
+        self.earliest = self.deadlines.iter().copied().min().unwrap_or(Time::NEVER);
+    }
+}

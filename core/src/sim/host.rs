@@ -1,0 +1,114 @@
+//! One loop's place on the virtual network.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use super::Sim;
+use super::fabric::{Arrival, Fabric};
+use crate::base::{ClientId, Random, Result, ServerId, Time};
+use crate::driver::{Address, Host, Inbox, Input, Network, Owner};
+use crate::link::{Carrier, Path, Transport};
+
+/// Nothing outside can end a virtual sleep, so a longer one ends as if by a signal.
+const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
+
+pub(super) struct VirtualHost {
+    sim: Sim,
+    host: usize,
+    /// Whose carrier this is at the moment.
+    owner: Option<Owner>,
+    answers: VecDeque<(ClientId, Vec<SocketAddr>)>,
+}
+
+impl VirtualHost {
+    pub(super) fn new(sim: Sim) -> Self {
+        let host = sim.fabric().add_host();
+        Self { sim, host, owner: None, answers: VecDeque::new() }
+    }
+}
+
+impl Network for VirtualHost {
+    fn now(&self) -> Time {
+        self.sim.now()
+    }
+
+    fn random(&mut self) -> Box<dyn Random> {
+        self.sim.fabric().random.fork()
+    }
+
+    fn listen(&mut self, server: ServerId, address: &Address) -> Result<SocketAddr> {
+        self.sim.fabric().listen(self.host, Owner::Server(server), address.port)
+    }
+
+    fn resolve(&mut self, client: ClientId, address: &Address) -> Result<()> {
+        let is_own = matches!(&address.host, Host::Name(name) if name == "localhost");
+        let found = is_own.then(|| SocketAddr::new(Fabric::ip(self.host), address.port));
+        self.answers.push_back((client, found.into_iter().collect()));
+        Ok(())
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Result<bool> {
+        let mut fabric = self.sim.fabric();
+        let wake = fabric.next_arrival(self.host).min(fabric.now + timeout.min(LONGEST_SLEEP));
+        fabric.now = fabric.now.max(wake);
+        Ok(timeout > LONGEST_SLEEP)
+    }
+
+    fn has_input(&self) -> bool {
+        let fabric = self.sim.fabric();
+        !self.answers.is_empty() || fabric.next_arrival(self.host) <= fabric.now
+    }
+
+    fn receive(&mut self, inbox: &mut Inbox) -> Option<Owner> {
+        if let Some((client, addresses)) = self.answers.pop_front() {
+            inbox.inputs.push(Input::Addresses(addresses));
+            return Some(Owner::Client(client));
+        }
+        let (owner, path, arrival) = self.sim.fabric().take(self.host)?;
+        inbox.inputs.push(match arrival {
+            Arrival::Packet(packet) => {
+                inbox.bytes[..packet.len()].copy_from_slice(&packet);
+                Input::Packet(path, 0..packet.len())
+            }
+            Arrival::Opened => Input::Opened(path),
+            Arrival::Closed => Input::Closed(path),
+        });
+        Some(owner)
+    }
+
+    fn carrier(&mut self, owner: Owner) -> &mut dyn Carrier {
+        self.owner = Some(owner);
+        self
+    }
+
+    fn push(&mut self) {}
+
+    fn release(&mut self, owner: Owner) {
+        self.sim.fabric().release(self.host, Some(owner));
+    }
+}
+
+impl Carrier for VirtualHost {
+    fn send(&mut self, path: &Path, packet: &[u8]) {
+        self.sim.fabric().send(path, packet);
+    }
+
+    fn is_backed_up(&self, _path: &Path) -> bool {
+        false
+    }
+
+    fn open(&mut self, transport: Transport, remote: SocketAddr) -> Option<Path> {
+        self.sim.fabric().open(self.host, self.owner?, transport, remote)
+    }
+
+    fn close(&mut self, path: &Path) {
+        self.sim.fabric().close(path.socket);
+    }
+}
+
+impl Drop for VirtualHost {
+    fn drop(&mut self) {
+        self.sim.fabric().release(self.host, None);
+    }
+}

@@ -1,0 +1,84 @@
+//! A virtual network and clock, for tests that replay from a seed.
+//!
+//! A [`Sim`] makes ordinary [`Loop`]s, so the code under test is the code that ships. No socket is opened, and a
+//! minute of play takes milliseconds.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tickwire::sim::Sim;
+//! use tickwire::{ClientConfig, ClientState, Conditions, Events, ServerConfig};
+//!
+//! let sim = Sim::new(7);
+//! let mut bad = Conditions::default();
+//! bad.loss = 0.2;
+//! bad.delay = Duration::from_millis(50);
+//! sim.set_conditions(bad)?;
+//!
+//! let mut net = sim.new_loop();
+//! let server = net.listen(":0", ServerConfig::default())?;
+//! let client = net.connect(&net.local_addr(server)?.to_string(), ClientConfig::default())?;
+//! let mut events = Events::new();
+//! while net[client].state() == ClientState::Connecting {
+//!     net.poll(&mut events, Duration::from_millis(10))?;
+//! }
+//! assert_eq!(net[server].peer_count(), 1);
+//! # Ok::<(), tickwire::Error>(())
+//! ```
+
+mod fabric;
+mod host;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use self::fabric::Fabric;
+use self::host::VirtualHost;
+use crate::base::{Result, Time};
+use crate::driver::{Conditions, Loop};
+
+/// A virtual network with its clock. Clones are handles to the same one.
+#[derive(Clone)]
+pub struct Sim(Arc<Mutex<Fabric>>);
+
+impl Sim {
+    /// A perfect network at time zero. The same seed and the same calls give the same run.
+    pub fn new(seed: u64) -> Self {
+        Self(Arc::new(Mutex::new(Fabric::new(seed))))
+    }
+
+    /// A loop on a new virtual host, which has an address of its own.
+    ///
+    /// Its `poll` moves the shared clock on, by at most its timeout. With several loops, poll each with no timeout and
+    /// call [`advance`](Self::advance) in between.
+    pub fn new_loop(&self) -> Loop {
+        Loop::on(Box::new(VirtualHost::new(self.clone())))
+    }
+
+    /// Sets what happens to every packet from now on.
+    pub fn set_conditions(&self, conditions: Conditions) -> Result<()> {
+        conditions.validate()?;
+        self.fabric().conditions = conditions;
+        Ok(())
+    }
+
+    /// The time on the shared clock.
+    pub fn now(&self) -> Time {
+        self.fabric().now
+    }
+
+    /// Moves the clock on. What arrives meanwhile waits for the next poll.
+    pub fn advance(&self, duration: Duration) {
+        let mut fabric = self.fabric();
+        fabric.now = fabric.now + duration;
+    }
+
+    fn fabric(&self) -> MutexGuard<'_, Fabric> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl std::fmt::Debug for Sim {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sim").field("now", &self.now()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,97 @@
+//! Floats to whole steps and back.
+
+use glam::{Quat, Vec3, Vec4};
+
+/// Leaves headroom in an `i32` for the difference of two values.
+const MAX_STEPS: f32 = (1 << 30) as f32;
+
+/// Rounds to the nearest whole number without `f32::round`, which is a library call on baseline x86-64.
+#[inline]
+fn nearest(value: f32) -> i32 {
+    (f64::from(value) + 0.5f64.copysign(value.into())) as i32
+}
+
+/// `value` in whole steps, or `None` when it is not finite or too large.
+#[inline]
+pub(crate) fn to_steps(value: Vec3, steps_per_unit: f32) -> Option<[i32; 3]> {
+    let scaled = value * steps_per_unit;
+    scaled.abs().cmple(Vec3::splat(MAX_STEPS)).all().then(|| scaled.to_array().map(nearest))
+}
+
+/// A rotation as the ratios of a quaternion's other components to its largest.
+///
+/// Dividing by the largest component removes the sign and the length, needs no trigonometry, and moves the rotation by
+/// at most twice the change of a ratio, anywhere. `w` takes the largest component's place among the three, so a turn
+/// about one axis changes the same ratio on both faces that it crosses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Orientation {
+    /// The largest component: 0 to 3 for x, y, z and w.
+    pub(crate) face: u8,
+    pub(crate) ratios: [i16; 3],
+}
+
+impl Orientation {
+    pub(crate) const IDENTITY: Self = Self { face: 3, ratios: [0; 3] };
+
+    /// The steps in a ratio of 1 that keep a rotation within `degrees` of the truth.
+    pub(crate) fn steps_for(degrees: f32) -> f32 {
+        (2.0 / degrees.to_radians()).ceil()
+    }
+
+    /// `None` when `rotation` is zero or not finite.
+    #[inline]
+    pub(crate) fn new(rotation: Quat, steps: f32) -> Option<Self> {
+        let sizes = Vec4::from(rotation).abs();
+        let largest = sizes.max_element();
+        if !rotation.is_finite() || largest < 1e-6 {
+            return None;
+        }
+        let face = sizes.cmpeq(Vec4::splat(largest)).bitmask().ilog2() as usize;
+        let mut parts = rotation.to_array();
+        let scale = steps / parts[face];
+        parts.swap(face, 3);
+        Some(Self { face: face as u8, ratios: [0, 1, 2].map(|axis| nearest(parts[axis] * scale) as i16) })
+    }
+
+    #[inline]
+    pub(crate) fn to_quat(self, steps: f32) -> Quat {
+        let [x, y, z] = self.ratios.map(f32::from);
+        let parts = match self.face {
+            0 => Vec4::new(steps, y, z, x),
+            1 => Vec4::new(x, steps, z, y),
+            2 => Vec4::new(x, y, steps, z),
+            _ => Vec4::new(x, y, z, steps),
+        };
+        Quat::from_vec4(parts.normalize())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn a_rotation_stays_within_its_precision(parts in [-1.0..1.0f32, -1.0..1.0, -1.0..1.0, -1.0..1.0], degrees in 0.01..10.0f32) {
+            prop_assume!(Vec4::from(parts).length() > 0.01);
+            let rotation = Quat::from_array(parts).normalize();
+            let steps = Orientation::steps_for(degrees);
+            let orientation = Orientation::new(rotation, steps).unwrap();
+            let error = 2.0 * (rotation.inverse() * orientation.to_quat(steps)).xyz().length().asin();
+            prop_assert!(error.to_degrees() <= degrees);
+            prop_assert_eq!(Orientation::new(-rotation, steps), Some(orientation));
+        }
+    }
+
+    #[test]
+    fn values_that_cannot_be_represented_are_refused() {
+        for bad in [f32::NAN, f32::INFINITY, -1e20] {
+            assert_eq!(to_steps(Vec3::new(0.0, bad, 0.0), 100.0), None);
+        }
+        assert_eq!(to_steps(Vec3::new(0.014, -0.016, 5.0), 100.0), Some([1, -2, 500]));
+        assert_eq!(Orientation::new(Quat::from_array([0.0; 4]), 100.0), None);
+        assert_eq!(Orientation::new(Quat::from_array([1.0, f32::NAN, 0.0, 0.0]), 100.0), None);
+    }
+}

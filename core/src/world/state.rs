@@ -1,0 +1,96 @@
+//! What is replicated about an entity, and how one state is predicted from an earlier one.
+
+use super::Quantised;
+use crate::base::Tick;
+
+/// The numbers that tell one pose from another: three each for velocity, position and rotation, in that order.
+pub(crate) const LANES: usize = 9;
+
+/// Prediction reaches no further than this many ticks.
+const MAX_SPAN: u64 = 32;
+
+/// Which parts of an entity have been changing, and by how much. The server measures it and sends it as part of the
+/// state, so each entity gets a code that suits its own speed and the map's precision, and a still axis costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// Bits 0 to 2 are the axes of position and velocity, and bits 3 to 5 the ratios of rotation.
+    pub(crate) axes: u8,
+    /// Four bits each for velocity, position and rotation: log₂ of four times a tick's typical residual.
+    pub(crate) levels: u16,
+}
+
+impl Shape {
+    pub(crate) const STILL: Self = Self { axes: 0, levels: 0x222 };
+    pub(crate) const ALL_AXES: u8 = 0x3f;
+
+    /// One bit for each lane that `axes` covers.
+    #[inline]
+    pub(crate) fn lanes(axes: u8) -> u32 {
+        u32::from(axes & 7) | u32::from(axes) << 3
+    }
+
+    /// The axes on which `residuals` are not all zero.
+    #[inline]
+    pub(crate) fn axes_of(residuals: &[u32; LANES]) -> u8 {
+        (0..3).fold(0, |axes, axis| {
+            let (linear, angular) = (residuals[axis] | residuals[axis + 3] != 0, residuals[axis + 6] != 0);
+            axes | u8::from(linear) << axis | u8::from(angular) << (axis + 3)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn level(self, group: usize) -> u32 {
+        u32::from(self.levels >> (4 * group) & 15)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct State {
+    pub(crate) pose: Quantised,
+    pub(crate) shape: Shape,
+    /// The tick at which the entity took this pose.
+    pub(crate) taken: Tick,
+}
+
+impl State {
+    /// The ticks that a prediction from this state to one taken at `taken` spans.
+    #[inline]
+    pub(crate) fn span_to(&self, taken: Tick) -> u32 {
+        taken.0.saturating_sub(self.taken.0).min(MAX_SPAN) as u32
+    }
+
+    /// What prediction from this state leaves of `pose`, with the signs folded in. Ratios on another face than this
+    /// state's are not comparable, and give zeros.
+    #[inline]
+    pub(crate) fn residuals(&self, pose: &Quantised, span: u32) -> [u32; LANES] {
+        let mut residuals = [0; LANES];
+        let same_face = pose.rotation.face == self.pose.rotation.face;
+        for axis in 0..3 {
+            let turn = i32::from(pose.rotation.ratios[axis]) - i32::from(self.pose.rotation.ratios[axis]);
+            residuals[axis] = pose.velocity[axis].wrapping_sub(self.pose.velocity[axis]);
+            residuals[axis + 3] = pose.position[axis].wrapping_sub(self.predict(axis, pose.velocity[axis], span));
+            residuals[axis + 6] = if same_face { turn } else { 0 };
+        }
+        residuals.map(crate::wire::zigzag)
+    }
+
+    /// The pose that left these residuals.
+    #[inline]
+    pub(crate) fn apply(&self, residuals: [u32; LANES], span: u32) -> Quantised {
+        let residuals = residuals.map(crate::wire::unzigzag);
+        let mut pose = self.pose;
+        for axis in 0..3 {
+            pose.velocity[axis] = pose.velocity[axis].wrapping_add(residuals[axis]);
+            pose.position[axis] = self.predict(axis, pose.velocity[axis], span).wrapping_add(residuals[axis + 3]);
+            pose.rotation.ratios[axis] = pose.rotation.ratios[axis].wrapping_add(residuals[axis + 6] as i16);
+        }
+        pose
+    }
+
+    /// The mean of the two velocities, which is exact under constant acceleration.
+    #[inline]
+    fn predict(&self, axis: usize, velocity: i32, span: u32) -> i32 {
+        let travel = self.pose.velocity[axis].wrapping_add(velocity).wrapping_mul(span as i32) >> 1;
+        self.pose.position[axis].wrapping_add(travel)
+    }
+}
