@@ -20,16 +20,17 @@ ensure_dotnet() {
     fail "cannot get the .NET 8 SDK from apt-get, conda-forge or Microsoft; put its dotnet on PATH and run this again"
 }
 
-has_sdk_8() {
-    [[ $'\n'$("$1" --list-sdks 2>/dev/null) == *$'\n'8.* ]]
+# Having SDK 8 is not enough: a dotnet with several uses the newest.
+uses_sdk_8() {
+    [[ $("$1" --version 2>/dev/null) == 8.* ]]
 }
 
 # Uses the dotnet on PATH if it will do, or else one in FOLDER as conda or Microsoft's script lays it out.
 select_dotnet() {
     local root
-    has_sdk_8 dotnet && return
+    uses_sdk_8 dotnet && return
     for root in "$1/lib/dotnet" "$1"; do
-        if has_sdk_8 "$root/dotnet"; then
+        if uses_sdk_8 "$root/dotnet"; then
             export DOTNET_ROOT=$root PATH=$root:$PATH
             return
         fi

@@ -25,7 +25,7 @@ ensure_system_tools() {
         read -ra missing <<<"$(missing_packages)"
         ((${#missing[@]} == 0)) || fail "installed but still not usable: ${missing[*]}; check PATH, CC and CXX"
     fi
-    echo "C and C++ compilers, make, cmake, pkg-config and shellcheck are there"
+    echo "C and C++ compilers, make, cmake and shellcheck are there"
 }
 
 # Prints, on one line, Debian's name for each thing that the tests need and this machine lacks.
@@ -33,7 +33,7 @@ missing_packages() {
     local tool
     links "${CC:-cc}" c || printf 'gcc libc6-dev '
     links "${CXX:-c++}" c++ || printf 'g++ '
-    for tool in make cmake pkg-config shellcheck; do
+    for tool in make cmake shellcheck; do
         have "$tool" || printf '%s ' "$tool"
     done
     # Only the load workloads use ENet, and they run only on Linux.

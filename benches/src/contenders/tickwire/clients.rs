@@ -1,0 +1,119 @@
+//! The Tickwire clients.
+
+use std::net::SocketAddrV4;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashMap;
+use tickwire::{Channel, ClientConfig, ClientEvent, ClientId, EntityId, Events, Loop, Pose, Tick, TransportChoice};
+
+use crate::link::{ClientLinks, Roster, Seat, Sighting, WorldClients};
+use crate::plan::Plan;
+use crate::world::EntityIndex;
+
+/// One loop with all the clients.
+pub struct Clients {
+    fleet: Fleet,
+    entities: FxHashMap<EntityId, EntityIndex>,
+    /// By seat.
+    avatars: Vec<Option<EntityIndex>>,
+    earlier_ticks: u64,
+}
+
+struct Fleet {
+    net: Loop,
+    events: Events,
+    ids: Vec<ClientId>,
+    seats: FxHashMap<ClientId, Seat>,
+    connected: u32,
+}
+
+impl Fleet {
+    /// Hands over every waiting event but those of connecting.
+    fn drain(&mut self, mut on_event: impl FnMut(Seat, ClientEvent<'_>) -> Result<()>) -> Result<()> {
+        loop {
+            self.net.poll(&mut self.events, Duration::ZERO)?;
+            for (client, event) in self.events.clients() {
+                match event {
+                    ClientEvent::Connected { .. } => self.connected += 1,
+                    _ => on_event(self.seats[&client], event)?,
+                }
+            }
+            if !self.net.has_backlog() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Clients {
+    /// Begins to connect every client.
+    pub fn connect(server: SocketAddrV4, plan: Plan) -> Result<Self> {
+        let mut net = Loop::new()?;
+        let mut ids = Vec::new();
+        for _ in plan.seats() {
+            let mut config = ClientConfig::default();
+            // A slow handshake must not fall back to TCP.
+            config.transport = TransportChoice::Udp;
+            ids.push(net.connect(&server.to_string(), config)?);
+        }
+        let seats = ids.iter().copied().zip(plan.seats()).collect();
+        let avatars = vec![None; ids.len()];
+        let fleet = Fleet { net, events: Events::new(), ids, seats, connected: 0 };
+        Ok(Self { fleet, entities: FxHashMap::default(), avatars, earlier_ticks: 0 })
+    }
+}
+
+impl ClientLinks for Clients {
+    fn connected(&self) -> u32 {
+        self.fleet.connected
+    }
+
+    fn receive(&mut self, mut on_message: impl FnMut(Seat, &[u8]) -> Result<()>) -> Result<()> {
+        self.fleet.drain(|seat, event| match event {
+            ClientEvent::Message { data, .. } => on_message(seat, data),
+            other => bail!("client {seat} did not expect {other:?}"),
+        })
+    }
+
+    fn send(&mut self, seat: Seat, data: &[u8]) -> Result<()> {
+        Ok(self.fleet.net[self.fleet.ids[seat.index()]].send(Channel::UNRELIABLE, data)?)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.fleet.net.flush();
+        Ok(())
+    }
+}
+
+impl WorldClients for Clients {
+    fn learn(&mut self, roster: &Roster) {
+        let ids = roster.entities.iter().map(|&bits| EntityId::from_bits(bits));
+        self.entities = ids.zip((0..).map(EntityIndex)).collect();
+        self.earlier_ticks = roster.earlier_ticks;
+    }
+
+    fn receive_poses(&mut self, mut on_pose: impl FnMut(Sighting) -> Result<()>) -> Result<()> {
+        let index_of =
+            |entity| self.entities.get(&entity).copied().context("a client saw an entity that was never spawned");
+        self.fleet.drain(|seat, event| match event {
+            ClientEvent::Entered { entity, pose, tick, .. } | ClientEvent::Moved { entity, pose, tick, .. } => {
+                let Pose { position, rotation, velocity, .. } = pose;
+                on_pose(Sighting {
+                    tick: Tick(tick.0.saturating_sub(self.earlier_ticks)),
+                    avatar: self.avatars[seat.index()].context("a client saw an entity before it entered the map")?,
+                    entity: index_of(entity)?,
+                    position,
+                    rotation,
+                    velocity: Some(velocity),
+                })
+            }
+            ClientEvent::MapEntered { avatar, .. } => {
+                self.avatars[seat.index()] = Some(index_of(avatar)?);
+                Ok(())
+            }
+            ClientEvent::Left { .. } => Ok(()),
+            other => bail!("client {seat} did not expect {other:?}"),
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! Tickwire, through its public API and with its default settings.
+
+mod clients;
+mod server;
+
+pub use clients::Clients;
+pub use server::Server;

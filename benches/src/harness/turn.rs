@@ -1,0 +1,102 @@
+//! The course of a turn: connect, run the ticks, settle, and collect.
+
+use std::net::SocketAddrV4;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use tickwire_cli::crowd::TICK_RATE;
+
+use super::machine::Machine;
+use super::orders::{ClientsOrder, Job, ServerOrder, ServerRecord};
+use super::process::Worker;
+use crate::plan::Plan;
+
+const PERIOD: Duration = Duration::from_nanos(1_000_000_000 / TICK_RATE as u64);
+/// Half a minute. Connecting takes a few round trips of a tick each.
+const MOST_CONNECTING_TICKS: u32 = 30 * TICK_RATE;
+/// Time for the last tick's data to arrive, and to be sent again if it was lost.
+const SETTLING_TICKS: u32 = 8;
+
+/// A turn in which everything arrived as the workload says.
+pub struct Turn {
+    /// What the server measured.
+    pub server: ServerRecord,
+    /// The messages or poses of the measured ticks that the clients received and checked.
+    pub updates: u64,
+    /// The ticks a second that the two sides kept up.
+    pub tick_rate: f64,
+}
+
+/// Runs a job once.
+pub fn take_turn(job: &Job, machine: Machine) -> Result<Turn> {
+    let mut server = Worker::start("server", job, machine.server)?;
+    let mut clients = Worker::start("clients", job, machine.clients)?;
+    clients.tell(&server.hear::<SocketAddrV4>()?)?;
+    let mut sides = Sides { server, clients, next_tick: Instant::now() };
+
+    sides.connect(job.plan)?;
+    let roster = sides.server.ask(&ServerOrder::Begin)?;
+    sides.clients.ask::<()>(&ClientsOrder::Begin(roster))?;
+    let tick_rate = sides.run_ticks(job.plan)?;
+    for _ in 0..SETTLING_TICKS {
+        sides.idle()?;
+    }
+    let server = sides.server.ask(&ServerOrder::Finish)?;
+    let updates = sides.clients.ask(&ClientsOrder::Finish)?;
+    Ok(Turn { server, updates, tick_rate })
+}
+
+struct Sides {
+    server: Worker,
+    clients: Worker,
+    next_tick: Instant,
+}
+
+impl Sides {
+    fn connect(&mut self, plan: Plan) -> Result<()> {
+        let mut ticks = 0;
+        loop {
+            let connected = self.idle()?;
+            if connected == plan.clients {
+                return Ok(());
+            }
+            ticks += 1;
+            ensure!(ticks < MOST_CONNECTING_TICKS, "only {connected} of {} clients connected", plan.clients);
+        }
+    }
+
+    /// Runs a tick with no workload, and says how many connections both sides have.
+    fn idle(&mut self) -> Result<u32> {
+        self.wait_for_tick();
+        let at_server: u32 = self.server.ask(&ServerOrder::Idle)?;
+        Ok(at_server.min(self.clients.ask(&ClientsOrder::Idle)?))
+    }
+
+    /// Runs the workload, and says at what rate.
+    ///
+    /// The clients answer each of the server's ticks as soon as it ends. They may still be at it when the next begins,
+    /// but never fall further behind, so a slow machine slows the turn down and overflows no buffer.
+    fn run_ticks(&mut self, plan: Plan) -> Result<f64> {
+        self.wait_for_tick();
+        let start = Instant::now();
+        for tick in plan.ticks() {
+            self.server.ask::<()>(&ServerOrder::Tick)?;
+            if tick.0 > 1 {
+                self.clients.hear::<()>()?;
+            }
+            self.clients.tell(&ClientsOrder::Tick)?;
+            self.wait_for_tick();
+        }
+        let rate = plan.last_tick().0 as f64 / start.elapsed().as_secs_f64();
+        self.clients.hear::<()>()?;
+        Ok(rate)
+    }
+
+    /// Sleeps until a tick is due. Time lost to a stall is not made up with a burst.
+    fn wait_for_tick(&mut self) {
+        let now = Instant::now();
+        thread::sleep(self.next_tick.saturating_duration_since(now));
+        self.next_tick = self.next_tick.max(now) + PERIOD;
+    }
+}

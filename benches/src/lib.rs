@@ -1,0 +1,22 @@
+//! Load workloads that set Tickwire beside other servers, on real loopback sockets.
+//!
+//! A *workload* says what is sent each tick and checks what arrives. A *contender* carries it, behind the traits in
+//! `link`. The *harness* runs one pair at a time in two worker processes, and times the server.
+//!
+//! To add either, write its module and name it in `lineup`.
+
+#![cfg(target_os = "linux")]
+
+mod command;
+mod contenders;
+mod grid;
+mod harness;
+mod lineup;
+mod link;
+mod message;
+mod plan;
+mod report;
+mod workloads;
+mod world;
+
+pub use command::run;

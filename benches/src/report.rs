@@ -1,0 +1,126 @@
+//! Turns the measurements into figures.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::harness::Turn;
+use crate::lineup::Contender;
+
+/// Every contender's turns so far.
+pub struct Report {
+    turns: Vec<(Contender, Vec<Turn>)>,
+}
+
+impl Report {
+    /// A report with a row for each contender.
+    pub fn new(contenders: &[Contender]) -> Self {
+        Self { turns: contenders.iter().map(|&contender| (contender, Vec::new())).collect() }
+    }
+
+    /// Adds a turn to its contender's row.
+    pub fn add(&mut self, contender: Contender, turn: Turn) {
+        let (_, turns) = self.turns.iter_mut().find(|(row, _)| *row == contender).expect("every contender has a row");
+        turns.push(turn);
+    }
+
+    /// All of Tickwire's figures and the others' CPU time. A contender that took no turn is `null`.
+    pub fn to_json(&self) -> Value {
+        let round = |figure: f64| (figure * 1000.0).round() / 1000.0;
+        let rows = self.turns.iter().map(|(contender, turns)| {
+            let figures = Figures::of(turns).map(|figures| match contender {
+                Contender::Tickwire => json!({
+                    "cpu_ms": round(figures.cpu_ms),
+                    "p99_ms": round(figures.p99_ms),
+                    "rss_mib": round(figures.rss_mib),
+                    "bytes_per_update": figures.bytes_per_update.map(round),
+                }),
+                _ => json!({ "cpu_ms": round(figures.cpu_ms) }),
+            });
+            (contender.name(), figures)
+        });
+        rows.collect()
+    }
+
+    /// The figures as aligned text.
+    pub fn to_table(&self) -> String {
+        let mut lines = vec!["server    ms a tick  99th percentile  MiB resident  bytes an update".to_owned()];
+        for (contender, turns) in &self.turns {
+            let name = contender.name();
+            lines.push(match Figures::of(turns) {
+                Some(Figures { cpu_ms, p99_ms, rss_mib, bytes_per_update }) => {
+                    let bytes = bytes_per_update.map_or("-".to_owned(), |bytes| format!("{bytes:.2}"));
+                    format!("{name:<8}  {cpu_ms:>9.2}  {p99_ms:>15.2}  {rss_mib:>12.1}  {bytes:>15}")
+                }
+                None => format!("{name:<8}  not run"),
+            });
+        }
+        lines.join("\n")
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let median = percentile_ms(&mut self.server.cpu_times.clone(), 50);
+        write!(f, "{median:6.2} ms a tick at {:.1} Hz, {} updates checked", self.tick_rate, self.updates)
+    }
+}
+
+struct Figures {
+    cpu_ms: f64,
+    p99_ms: f64,
+    rss_mib: f64,
+    bytes_per_update: Option<f64>,
+}
+
+impl Figures {
+    /// The figures of these turns taken together, if there are any.
+    fn of(turns: &[Turn]) -> Option<Self> {
+        let resident_kib = turns.iter().map(|turn| turn.server.peak_resident_kib).max()?;
+        let mut times: Vec<_> = turns.iter().flat_map(|turn| turn.server.cpu_times.iter().copied()).collect();
+        let bytes: Option<u64> = turns.iter().map(|turn| turn.server.bytes_sent).sum();
+        let updates: u64 = turns.iter().map(|turn| turn.updates).sum();
+        Some(Self {
+            cpu_ms: percentile_ms(&mut times, 50),
+            p99_ms: percentile_ms(&mut times, 99),
+            rss_mib: resident_kib as f64 / 1024.0,
+            bytes_per_update: bytes.map(|bytes| bytes as f64 / updates as f64),
+        })
+    }
+}
+
+/// The nearest-rank percentile of at least one time.
+fn percentile_ms(times: &mut [Duration], percent: usize) -> f64 {
+    let rank = (times.len() * percent).div_ceil(100);
+    times.select_nth_unstable(rank - 1).1.as_secs_f64() * 1000.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::harness::ServerRecord;
+
+    fn turn(times_ms: impl Iterator<Item = u64>, peak_resident_kib: u64, bytes: u64) -> Turn {
+        let cpu_times = times_ms.map(Duration::from_millis).collect();
+        Turn {
+            server: ServerRecord { cpu_times, peak_resident_kib, bytes_sent: Some(bytes) },
+            updates: 10,
+            tick_rate: 30.0,
+        }
+    }
+
+    #[test]
+    fn the_figures_pool_the_ticks_of_all_rounds() {
+        let mut report = Report::new(&[Contender::Tickwire, Contender::Floor, Contender::Enet]);
+        report.add(Contender::Tickwire, turn((31..=100).rev(), 2048, 30));
+        report.add(Contender::Floor, turn(1..=3, 512, 0));
+        report.add(Contender::Tickwire, turn(1..=30, 1024, 60));
+        let expected = json!({
+            "tickwire": { "cpu_ms": 50.0, "p99_ms": 99.0, "rss_mib": 2.0, "bytes_per_update": 4.5 },
+            "floor": { "cpu_ms": 2.0 },
+            "enet": null,
+        });
+        assert_eq!(report.to_json(), expected);
+    }
+}

@@ -1,0 +1,69 @@
+//! The moving entities of crowd. The same plan always gives the same world, so the clients can know the truth.
+
+use tickwire::Pose;
+use tickwire_cli::crowd::{CLIENTS, ENTITIES, TICK_RATE, WORLD_SIZE, Walker};
+
+use crate::link::Seat;
+use crate::plan::Plan;
+
+const ENTITIES_PER_CLIENT: u32 = (ENTITIES / CLIENTS) as u32;
+
+/// An entity's number in the world. The avatars come first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EntityIndex(pub u32);
+
+impl EntityIndex {
+    /// The avatar of the client in one of the server's seats.
+    pub fn avatar_of(seat: Seat) -> Self {
+        Self(seat.0)
+    }
+
+    /// The entity's place in a table.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Every entity at one tick.
+pub struct World {
+    walkers: Vec<Walker>,
+    poses: Vec<Pose>,
+    yaws: Vec<f32>,
+}
+
+impl World {
+    /// The world before the first tick, as densely filled for any number of clients.
+    pub fn new(plan: Plan) -> Self {
+        let entities = plan.clients * ENTITIES_PER_CLIENT;
+        let size = WORLD_SIZE * (entities as f32 / ENTITIES as f32).sqrt();
+        let walkers = (0..entities).map(|seed| Walker::new(seed.into(), size)).collect();
+        let mut world = Self { walkers, poses: Vec::new(), yaws: Vec::new() };
+        world.take_poses();
+        world
+    }
+
+    /// Moves every entity on by a tick.
+    pub fn step(&mut self) {
+        for walker in &mut self.walkers {
+            walker.step(1.0 / TICK_RATE as f32);
+        }
+        self.take_poses();
+    }
+
+    /// Each entity's pose.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// Each entity's rotation about Y in radians, so that a contender that sends angles pays for no conversion.
+    pub fn yaws(&self) -> &[f32] {
+        &self.yaws
+    }
+
+    fn take_poses(&mut self) {
+        self.poses.clear();
+        self.poses.extend(self.walkers.iter().map(Walker::pose));
+        self.yaws.clear();
+        self.yaws.extend(self.poses.iter().map(|pose| 2.0 * pose.rotation.y.atan2(pose.rotation.w)));
+    }
+}

@@ -1,0 +1,61 @@
+//! Each workload runs for every contender at a small scale. These need ENet, which `tests/run` installs.
+
+#![cfg(target_os = "linux")]
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+const SMALL: [&str; 8] = ["--clients", "20", "--rounds", "1", "--warm-up", "20", "--ticks", "10"];
+
+fn run(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_tickwire-benches")).args(arguments).output().unwrap()
+}
+
+/// What a small run that succeeds prints, on stdout and on stderr.
+fn run_small(arguments: &[&str]) -> (String, String) {
+    let output = run(&[arguments, &SMALL].concat());
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{log}");
+    (String::from_utf8(output.stdout).unwrap(), log)
+}
+
+/// Runs a workload, checks that every figure is there, and returns Tickwire's bytes an update and the log.
+fn measure(workload: &str) -> (f64, String) {
+    let (json, log) = run_small(&[workload, "--json"]);
+    let figures: Value = serde_json::from_str(&json).unwrap();
+    for path in ["/tickwire/cpu_ms", "/tickwire/p99_ms", "/tickwire/rss_mib", "/floor/cpu_ms", "/enet/cpu_ms"] {
+        let figure = figures.pointer(path).and_then(Value::as_f64);
+        assert!(figure.is_some_and(|figure| figure > 0.0), "no {path} in {json}{log}");
+    }
+    (figures["tickwire"]["bytes_per_update"].as_f64().unwrap(), log)
+}
+
+#[test]
+fn every_contender_delivers_all_of_relay() {
+    let (bytes_per_message, log) = measure("relay");
+    assert_eq!(log.matches(&format!(" {} updates checked", 20 * 10 * 21)).count(), 3, "{log}");
+    assert!(bytes_per_message > 32.0, "{bytes_per_message} bytes leave no room for headers and tags");
+}
+
+#[test]
+fn every_contender_delivers_crowd_and_tickwire_sends_less_than_raw_floats() {
+    let (bytes_per_pose, _) = measure("crowd");
+    assert!(bytes_per_pose > 0.0 && bytes_per_pose < 20.0, "{bytes_per_pose} bytes a pose");
+}
+
+#[test]
+fn without_enet_the_others_run_and_the_user_is_told_how_to_get_it() {
+    let missing = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-such-libenet.so");
+    let (table, log) = run_small(&["relay", "--enet-library", missing]);
+    assert!(log.contains("ENet is left out") && log.contains("libenet-dev"), "{log}");
+    let not_run: Vec<_> = table.lines().filter(|row| row.ends_with("not run")).collect();
+    assert!(matches!(not_run[..], [row] if row.starts_with("enet")), "{table}");
+}
+
+#[test]
+fn a_run_with_no_clients_is_refused() {
+    let output = run(&["crowd", "--clients", "0"]);
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("1..=4095"));
+}
