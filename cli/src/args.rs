@@ -1,0 +1,170 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use tickwire::{DEFAULT_PORT, ServerConfig, TransportChoice};
+
+use crate::crowd;
+use crate::error::Error;
+
+const PEERS: RangeInclusive<u32> = 1..=60_000;
+const TICK_RATES: RangeInclusive<u32> = 1..=1_000;
+const NPCS: RangeInclusive<u32> = 0..=1_000_000;
+/// Further out than this, an `f32` is too coarse to hold a position to the centimetre.
+const WORLD_SIZES: RangeInclusive<f32> = 1.0..=50_000.0;
+const VIEW_RADII: RangeInclusive<f32> = 0.1..=100_000.0;
+/// A millisecond to a year.
+const SECONDS: RangeInclusive<f64> = 0.001..=31_536_000.0;
+
+/// A dedicated server, a load tool and a demo for Tickwire
+#[derive(Debug, Parser)]
+#[command(name = "tickwire", bin_name = "tickwire", version, arg_required_else_help = false)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Run a dedicated server that gives each peer an avatar and echoes its messages
+    Serve(ServeArgs),
+    /// Load a server with real clients, and check what they receive
+    Bots(BotsArgs),
+    /// Run a server and 200 bots over loopback
+    Demo(DemoArgs),
+}
+
+// Numeric flags allow hyphens so that `-5` is reported as out of range, not as an unknown flag.
+#[derive(Debug, Args)]
+pub(crate) struct ServeArgs {
+    /// Where to listen, on UDP and TCP: IP:PORT, or :PORT for every address. Port 0 picks a free one
+    #[arg(long, value_name = "ADDR", default_value_t = format!(":{DEFAULT_PORT}"))]
+    pub listen: String,
+    /// The most peers at one time
+    #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_peers)]
+    #[arg(value_parser = whole_number(PEERS), allow_hyphen_values = true)]
+    pub max_peers: u32,
+    /// Ticks a second
+    #[arg(long, value_name = "HZ", default_value_t = crowd::TICK_RATE)]
+    #[arg(value_parser = whole_number(TICK_RATES), allow_hyphen_values = true)]
+    pub tick_rate: u32,
+    /// Non-player entities that wander the map
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = whole_number(NPCS), allow_hyphen_values = true)]
+    pub npcs: u32,
+    /// The side of the square map, in metres
+    #[arg(long, value_name = "M", default_value_t = crowd::WORLD_SIZE)]
+    #[arg(value_parser = metres(WORLD_SIZES), allow_hyphen_values = true)]
+    pub world_size: f32,
+    /// How far a peer sees, in metres
+    #[arg(long, value_name = "M", default_value_t = crowd::VIEW_RADIUS)]
+    #[arg(value_parser = metres(VIEW_RADII), allow_hyphen_values = true)]
+    pub view_radius: f32,
+    /// Stop after this long [default: run until SIGINT or SIGTERM]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_hyphen_values = true)]
+    pub seconds: Option<Duration>,
+}
+
+#[cfg(test)]
+impl ServeArgs {
+    /// A small, busy world for tests on the virtual network.
+    pub fn small(tick_rate: u32) -> Self {
+        let listen = ":0".to_owned();
+        Self { listen, max_peers: 64, tick_rate, npcs: 50, world_size: 80.0, view_radius: 25.0, seconds: None }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct BotsArgs {
+    /// The server, as HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR")]
+    pub connect: String,
+    /// How many bots to run
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = whole_number(PEERS), allow_hyphen_values = true)]
+    pub count: u32,
+    /// How long they walk, once they are connected
+    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_hyphen_values = true)]
+    pub seconds: Duration,
+    /// What carries their packets
+    #[arg(long, value_enum, default_value_t = Transport::Udp)]
+    pub transport: Transport,
+    /// Print one JSON object instead of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct DemoArgs {
+    /// How long the bots walk, once they are connected
+    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_hyphen_values = true)]
+    pub seconds: Duration,
+    /// Print one JSON object instead of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Transport {
+    Udp,
+    Tcp,
+}
+
+impl From<Transport> for TransportChoice {
+    fn from(transport: Transport) -> Self {
+        match transport {
+            Transport::Udp => Self::Udp,
+            Transport::Tcp => Self::Tcp,
+        }
+    }
+}
+
+/// What a valid command line asks for.
+pub(crate) enum Request {
+    Run(Command),
+    /// The help or the version.
+    Print(String),
+}
+
+pub(crate) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Request, Error> {
+    match CommandLine::try_parse_from(arguments) {
+        Ok(line) => Ok(Request::Run(line.command)),
+        Err(error) => match error.kind() {
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Ok(Request::Print(error.to_string())),
+            _ => Err(Error::Usage(one_line(error))),
+        },
+    }
+}
+
+/// Folds clap's paragraphs (the fault, any tip, the pointer to `--help`) into one line.
+fn one_line(mut error: clap::Error) -> String {
+    error.remove(ContextKind::Usage);
+    let text = error.to_string();
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let clauses: Vec<_> =
+        paragraphs.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    clauses.join("; ").replace("For more information, try '--help'.", "see --help")
+}
+
+fn whole_number(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| within(text, &range, "a whole number")
+}
+
+fn metres(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| within(text, &range, "a number of metres")
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    within(text, &SECONDS, "a number of seconds").map(Duration::from_secs_f64)
+}
+
+fn within<T: FromStr + PartialOrd + Display>(text: &str, range: &RangeInclusive<T>, what: &str) -> Result<T, String> {
+    let value = text.parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("give {what} from {} to {}", range.start(), range.end()))
+}

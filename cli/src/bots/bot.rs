@@ -1,0 +1,148 @@
+//! One bot: what it does in a tick, and what it makes of its events.
+
+use std::fmt::{self, Display};
+
+use tickwire::{
+    Bounds, Channel, Client, ClientEvent, ClientId, ClientState, EntityId, Error, Pose, Reason, Result, Tick, Vec3,
+};
+
+use super::echoes::Echoes;
+use super::sightings::Sightings;
+use super::views::ViewFault;
+use crate::crowd::{self, Walker};
+
+/// Where a bot's connection stands.
+#[derive(Debug, PartialEq)]
+pub(super) enum Status {
+    Connecting,
+    Connected,
+    Refused(Ending),
+    Dropped(Ending),
+}
+
+/// Why a bot was refused or dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ending {
+    pub reason: Reason,
+    pub text: String,
+}
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.reason)?;
+        if !self.text.is_empty() {
+            write!(f, " ({})", self.text)?;
+        }
+        f.write_str(match self.reason {
+            Reason::ServerFull => " Raise the server's --max-peers or lower --count.",
+            Reason::Unreachable | Reason::NameNotFound => " Check --connect, and that the server is running.",
+            _ => "",
+        })
+    }
+}
+
+pub(super) struct Bot {
+    pub client: ClientId,
+    pub status: Status,
+    pub avatar: Option<Avatar>,
+    pub echoes: Echoes,
+    /// The first time that it saw a pose differently from another bot.
+    pub disagreement: Option<ViewFault>,
+    seed: u64,
+}
+
+/// A bot's own entity, and the truth about where it is.
+pub(super) struct Avatar {
+    pub entity: EntityId,
+    /// The last pose that the bot gave it.
+    pub pose: Pose,
+    walker: Walker,
+    /// The part of the map that the walker's square covers.
+    ground: Bounds,
+}
+
+impl Bot {
+    pub fn new(client: ClientId, seed: u64) -> Self {
+        Self { client, status: Status::Connecting, avatar: None, echoes: Echoes::new(seed), disagreement: None, seed }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.status == Status::Connected
+    }
+
+    /// Whether it still waits for an answer or for its avatar.
+    pub fn is_joining(&self) -> bool {
+        self.status == Status::Connecting || (self.is_connected() && self.avatar.is_none())
+    }
+
+    pub fn handle(&mut self, event: ClientEvent<'_>, client: &Client, sightings: &mut Sightings) {
+        match event {
+            ClientEvent::Moved { entity, pose, tick, .. } => self.sight(entity, tick, &pose, sightings),
+            ClientEvent::Entered { entity, pose, .. } if client.avatar() == Some(entity) => {
+                let bounds = client.map_config().and_then(|config| config.bounds);
+                self.avatar = Some(Avatar::new(entity, pose, bounds, self.seed));
+            }
+            ClientEvent::Entered { entity, pose, tick, .. } => self.sight(entity, tick, &pose, sightings),
+            ClientEvent::Message { channel: Channel::RELIABLE, data, .. } => self.echoes.receive(data),
+            ClientEvent::MapLeft { .. } => self.avatar = None,
+            ClientEvent::Connected { .. } => self.status = Status::Connected,
+            ClientEvent::Refused { reason, text, .. } => {
+                self.status = Status::Refused(Ending { reason, text: text.to_owned() });
+            }
+            ClientEvent::Disconnected { reason, text, .. } => {
+                self.status = Status::Dropped(Ending { reason, text: text.to_owned() });
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes one step, and sends the new pose and the next message.
+    pub fn walk(&mut self, client: &mut Client, seconds: f32) -> Result<()> {
+        if let Some(avatar) = &mut self.avatar {
+            avatar.step(seconds);
+            avatar.publish(client)?;
+        }
+        match self.echoes.send(|message| client.send(Channel::RELIABLE, message)) {
+            // A message that was not taken is offered again next tick. If the queue never drains, the earlier ones
+            // end up reported as lost.
+            Err(Error::QueueFull | Error::NotConnected) => Ok(()),
+            result => result,
+        }
+    }
+
+    /// Stands still. The pose is set only once, so that making good its loss is left to the library.
+    pub fn rest(&mut self, client: &mut Client) -> Result<()> {
+        let Some(avatar) = &mut self.avatar else { return Ok(()) };
+        avatar.pose.velocity = Vec3::ZERO;
+        avatar.publish(client)
+    }
+
+    fn sight(&mut self, entity: EntityId, tick: Tick, pose: &Pose, sightings: &mut Sightings) {
+        if !sightings.agrees(entity, tick, pose) {
+            self.disagreement.get_or_insert(ViewFault::Disagreement { entity, tick: tick.0 });
+        }
+    }
+}
+
+impl Avatar {
+    fn new(entity: EntityId, pose: Pose, bounds: Option<Bounds>, seed: u64) -> Self {
+        // A map without bounds has no size to learn, so the bot walks a square of the crowd's size around its start.
+        let reach = Vec3::splat(crowd::WORLD_SIZE / 2.0);
+        let ground = bounds.unwrap_or(Bounds { min: pose.position - reach, max: pose.position + reach });
+        let size = ground.max - ground.min;
+        let walker = Walker::starting_at(seed, size.x.min(size.z), pose.position - ground.min);
+        Self { entity, pose, walker, ground }
+    }
+
+    fn step(&mut self, seconds: f32) {
+        self.walker.step(seconds);
+        self.pose = self.walker.pose();
+        // Rounding in the sum must not carry the avatar over the edge.
+        self.pose.position = (self.pose.position + self.ground.min).min(self.ground.max);
+    }
+
+    fn publish(&self, client: &mut Client) -> Result<()> {
+        // A connection can be on its way down before the event that says so.
+        if client.state() == ClientState::Connected { client.set_pose(self.entity, self.pose) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,257 @@
+//! The course of a run: join, walk, settle, check and leave.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use tickwire::{Client, ClientConfig, ClientId, ClientState, EntityId, Events, Loop, MapId, Pose, Result, Time};
+
+use super::bot::Bot;
+use super::report::{Report, ViewTally};
+use super::rota::Rota;
+use super::sightings::Sightings;
+use super::views::{Truth, Verdict, ViewFault};
+use crate::args::BotsArgs;
+use crate::crowd;
+use crate::stop::Stop;
+
+/// The time between two bots' connects. A handshake costs each side a fraction of this, so none queue up.
+const CONNECT_GAP: Duration = Duration::from_millis(1);
+/// The most connects in one go, when the loop has fallen behind.
+const CONNECT_BURST: u32 = 8;
+/// How long a bot waits for a silent server, both before and after it connects.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// The most that one bot queues for a server that does not keep up.
+const QUEUE_BYTES: usize = 1 << 20;
+
+/// The time between two looks at whether the traffic has settled.
+const SETTLE_INTERVAL: Duration = Duration::from_millis(250);
+/// When a view or an echo that is still outstanding counts as a fault. It outlasts `PATIENCE`, so that a dead server
+/// is reported as that.
+const SETTLE_LIMIT: Duration = Duration::from_secs(10);
+/// The same once the user has asked to stop.
+const HURRIED_SETTLE_LIMIT: Duration = Duration::from_secs(2);
+/// How long the bots wait for their goodbyes to be heard.
+const LEAVE_LIMIT: Duration = Duration::from_secs(1);
+/// The longest wait in the kernel, and so the most by which a phase overruns.
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
+
+/// What the bots are doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Phase {
+    Joining,
+    Walking { since: Time },
+    Settling,
+}
+
+/// Called after each poll.
+type Watch<'w> = &'w mut dyn FnMut(&Swarm<'_>);
+
+/// All the bots of a run, on one loop.
+pub(crate) struct Swarm<'a> {
+    pub(super) args: &'a BotsArgs,
+    pub(super) phase: Phase,
+    stop: &'a Stop,
+    net: Loop,
+    events: Events,
+    bots: Vec<Bot>,
+    index_of: FxHashMap<ClientId, usize>,
+    /// How many bots are connected now.
+    connected: usize,
+    rota: Rota,
+    sightings: Sightings,
+    random: fastrand::Rng,
+}
+
+impl<'a> Swarm<'a> {
+    pub fn new(net: Loop, args: &'a BotsArgs, stop: &'a Stop, seed: u64) -> Self {
+        Self {
+            args,
+            phase: Phase::Joining,
+            stop,
+            // The server's own rate takes over with the first connect.
+            rota: Rota::new(args.count, crowd::TICK_RATE, net.now()),
+            net,
+            events: Events::new(),
+            bots: Vec::new(),
+            index_of: FxHashMap::default(),
+            connected: 0,
+            sightings: Sightings::default(),
+            random: fastrand::Rng::with_seed(seed),
+        }
+    }
+
+    /// Runs to the end. Whatever goes wrong, the report holds what was counted until then.
+    pub fn run(mut self, watch: Watch<'_>) -> Report {
+        let mut report = Report::default();
+        let outcome = self.play(&mut report, watch);
+        self.bots.iter().for_each(|bot| report.add_bot(bot));
+        report.pose_updates = self.pose_updates();
+        report.sightings_compared = self.sightings.compared;
+        report.sightings_disagreed = self.sightings.disagreed;
+        report.error = outcome.and(self.leave()).err().map(Into::into);
+        report
+    }
+
+    fn play(&mut self, report: &mut Report, watch: Watch<'_>) -> Result<()> {
+        self.join(watch)?;
+        report.update_rate = self.walk(watch)?;
+        report.views = self.settle(watch)?;
+        Ok(())
+    }
+
+    fn join(&mut self, watch: Watch<'_>) -> Result<()> {
+        let mut config = ClientConfig::default();
+        config.transport = self.args.transport.into();
+        config.connect_timeout = PATIENCE;
+        config.link.timeout = Some(PATIENCE);
+        config.link.queue_bytes = QUEUE_BYTES;
+
+        let mut last_connect = self.net.now();
+        while self.bots.len() < self.args.count as usize && !self.stop.requested() {
+            let now = self.net.now();
+            let owed = (now.since(last_connect).as_micros() / CONNECT_GAP.as_micros()).min(CONNECT_BURST.into());
+            for _ in (self.bots.len()..self.args.count as usize).take(owed as usize) {
+                let client = self.net.connect(&self.args.connect, config.clone())?;
+                self.index_of.insert(client, self.bots.len());
+                self.bots.push(Bot::new(client, self.random.u64(..)));
+                last_connect = now;
+            }
+            self.step(CONNECT_GAP, watch)?;
+        }
+
+        // The library ends every attempt within `PATIENCE`. The rest is for a server that gives out no avatars.
+        let deadline = last_connect + 2 * PATIENCE;
+        while self.bots.iter().any(Bot::is_joining) && self.net.now() < deadline && !self.stop.requested() {
+            self.step(LONGEST_WAIT, watch)?;
+        }
+        Ok(())
+    }
+
+    /// Returns how many poses a second were decoded meanwhile.
+    fn walk(&mut self, watch: Watch<'_>) -> Result<f64> {
+        let (since, updates_before) = (self.net.now(), self.pose_updates());
+        self.phase = Phase::Walking { since };
+        while self.connected > 0 && !self.stop.requested() {
+            let left = (since + self.args.seconds).since(self.net.now());
+            if left.is_zero() {
+                break;
+            }
+            self.step(left, watch)?;
+        }
+        let seconds = self.net.now().since(since).as_secs_f64();
+        Ok(if seconds > 0.0 { (self.pose_updates() - updates_before) as f64 / seconds } else { 0.0 })
+    }
+
+    /// Waits until every echo is back and every view is right, twice running, or else until the time is up. Silence
+    /// would be no guide: other entities never stop moving, and a lossy link falls silent with data still owed.
+    fn settle(&mut self, watch: Watch<'_>) -> Result<ViewTally> {
+        self.phase = Phase::Settling;
+        for bot in self.bots.iter_mut().filter(|bot| bot.is_connected()) {
+            bot.rest(&mut self.net[bot.client])?;
+        }
+        let since = self.net.now();
+        let mut was_settled = false;
+        loop {
+            let next_look = self.net.now() + SETTLE_INTERVAL;
+            while self.connected > 0 && self.net.now() < next_look {
+                self.step(LONGEST_WAIT, watch)?;
+            }
+            let mut tally = ViewTally::default();
+            let mut settled = true;
+            for (bot, verdict) in self.judge_views() {
+                settled &= verdict.fault.is_none() && bot.echoes.is_drained();
+                tally.add(verdict.fault.or(bot.disagreement), verdict.rest_error);
+            }
+            let limit = if self.stop.requested() { HURRIED_SETTLE_LIMIT } else { SETTLE_LIMIT };
+            if (settled && was_settled) || self.net.now().since(since) >= limit {
+                return Ok(tally);
+            }
+            was_settled = settled;
+        }
+    }
+
+    /// Disconnects in good order, so that the server has room again at once.
+    fn leave(&mut self) -> Result<()> {
+        self.bots.iter().for_each(|bot| self.net[bot.client].disconnect());
+        let deadline = self.net.now() + LEAVE_LIMIT;
+        let is_leaving = |client: &Client| client.state() != ClientState::Disconnected;
+        while self.net.now() < deadline && self.bots.iter().any(|bot| is_leaving(&self.net[bot.client])) {
+            self.step(LONGEST_WAIT, &mut |_| {})?;
+        }
+        Ok(())
+    }
+
+    /// Polls once, for at most `wait`, and then runs the ticks that are due.
+    fn step(&mut self, wait: Duration, watch: Watch<'_>) -> Result<()> {
+        let wait = wait.min(LONGEST_WAIT).min(self.rota.until_next(self.net.now()));
+        self.net.poll(&mut self.events, wait)?;
+        self.handle_events();
+
+        let seconds = 1.0 / self.rota.tick_rate() as f32;
+        for index in self.rota.take_due(self.net.now()) {
+            let Some(bot) = self.bots.get_mut(index).filter(|bot| bot.is_connected()) else { continue };
+            if matches!(self.phase, Phase::Walking { .. }) {
+                bot.walk(&mut self.net[bot.client], seconds)?;
+            }
+            self.net.flush_client(bot.client)?;
+        }
+        watch(self);
+        Ok(())
+    }
+
+    fn handle_events(&mut self) {
+        // A packet's events come in a row, so the bot is looked up once for all of them.
+        let mut events = self.events.clients().peekable();
+        while let Some(&(id, _)) = events.peek() {
+            let (bot, client) = (&mut self.bots[self.index_of[&id]], &self.net[id]);
+            self.connected -= usize::from(bot.is_connected());
+            while let Some((_, event)) = events.next_if(|&(next, _)| next == id) {
+                bot.handle(event, client, &mut self.sightings);
+            }
+            self.connected += usize::from(bot.is_connected());
+            if let Some(rate) = client.tick_rate().filter(|&rate| rate != self.rota.tick_rate()) {
+                self.rota = Rota::new(self.args.count, rate, self.net.now());
+            }
+        }
+    }
+
+    /// A verdict on the view of each connected bot.
+    fn judge_views(&self) -> impl Iterator<Item = (&Bot, Verdict)> {
+        let mut truths = FxHashMap::<MapId, Truth>::default();
+        let mut view = FxHashMap::default();
+        self.connected_bots().map(move |(bot, client)| {
+            let (Some(avatar), Some(map), Some(config)) = (&bot.avatar, client.map(), client.map_config()) else {
+                return (bot, Verdict { fault: Some(ViewFault::NoAvatar), rest_error: 0.0 });
+            };
+            let truth = truths.entry(map).or_insert_with(|| Truth::new(config, self.avatars_on(map)));
+            view.clear();
+            view.extend(client.entities().filter_map(|entity| Some((entity, client.pose(entity).ok()?))));
+            (bot, truth.judge(avatar.entity, avatar.pose.position, &view))
+        })
+    }
+
+    fn avatars_on(&self, map: MapId) -> impl Iterator<Item = (EntityId, Pose)> {
+        let bots = self.connected_bots().filter(move |(_, client)| client.map() == Some(map));
+        bots.filter_map(|(bot, _)| bot.avatar.as_ref()).map(|avatar| (avatar.entity, avatar.pose))
+    }
+
+    fn connected_bots(&self) -> impl Iterator<Item = (&Bot, &Client)> {
+        self.bots.iter().filter(|bot| bot.is_connected()).map(|bot| (bot, &self.net[bot.client]))
+    }
+
+    /// The client of each connected bot.
+    pub fn clients(&self) -> impl Iterator<Item = &Client> {
+        self.connected_bots().map(|(_, client)| client)
+    }
+
+    pub(super) fn now(&self) -> Time {
+        self.net.now()
+    }
+
+    pub(super) fn pose_updates(&self) -> u64 {
+        self.bots.iter().map(|bot| self.net[bot.client].stats().pose_updates).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,32 @@
+//! What can end a command early.
+
+use std::io;
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+/// A failure, worded as one line that says what to do.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("{0}")]
+    Usage(String),
+    #[error("port {} is in use on {}; stop what is using it, or pass another port with --listen", .0.port(), .0.ip())]
+    PortInUse(SocketAddr),
+    #[error("cannot listen: {0}; give --listen an address of this machine, such as 127.0.0.1:4585")]
+    Listen(tickwire::Error),
+    #[error("{bots} bots need {needed} open files but the limit is {limit}; raise it (ulimit -Hn) or run fewer bots")]
+    OpenFiles { bots: u32, needed: u64, limit: u64 },
+    #[error("could not {action}: {source}")]
+    Io { action: &'static str, source: io::Error },
+    #[error(transparent)]
+    Library(#[from] tickwire::Error),
+}
+
+impl Error {
+    /// 2 for a mistake on the command line, and 1 for the rest.
+    pub fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Usage(_) => ExitCode::from(2),
+            _ => ExitCode::FAILURE,
+        }
+    }
+}

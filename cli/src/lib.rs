@@ -1,0 +1,40 @@
+//! The `tickwire` program: a dedicated server, a load tool and a demo.
+
+pub mod crowd;
+
+mod args;
+mod bots;
+mod demo;
+mod error;
+mod os;
+mod output;
+mod serve;
+mod stop;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use args::{Command, Request};
+use error::Error;
+use stop::Stop;
+
+/// Runs the program on a command line, whose first word is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    dispatch(arguments).unwrap_or_else(|error| {
+        output::complain(&error);
+        error.exit_code()
+    })
+}
+
+fn dispatch(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, Error> {
+    let command = match args::parse(arguments)? {
+        Request::Run(command) => command,
+        Request::Print(text) => return output::print(text.trim_end()).map(|()| ExitCode::SUCCESS),
+    };
+    let stop = Stop::on_signals()?;
+    match command {
+        Command::Serve(args) => serve::run(&args, &stop),
+        Command::Bots(args) => bots::run(&args, &stop),
+        Command::Demo(args) => demo::run(&args, &stop),
+    }
+}

@@ -1,0 +1,33 @@
+//! `tickwire serve`: a dedicated server.
+
+mod game;
+mod runner;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use tickwire::Loop;
+
+pub(crate) use runner::{Runner, Summary};
+
+use crate::args::ServeArgs;
+use crate::error::Error;
+use crate::stop::Stop;
+use crate::{os, output};
+
+pub(crate) fn run(args: &ServeArgs, stop: &Stop) -> Result<ExitCode, Error> {
+    let open_files = os::raise_open_file_limit();
+    let runner = Runner::new(Loop::new()?, args, fastrand::u64(..))?;
+    output::print(format_args!("listening on {}", runner.address()?))?;
+    if let Some(limit) = open_files.filter(|&limit| limit < u64::from(args.max_peers) + os::SPARE_FILES) {
+        output::complain(format_args!(
+            "the limit of {limit} open files is too low for {} peers over TCP; raise it (ulimit -Hn) if you expect them",
+            args.max_peers
+        ));
+    }
+
+    let start = Instant::now();
+    let summary = runner.run(|| stop.requested() || args.seconds.is_some_and(|limit| start.elapsed() >= limit))?;
+    output::print(summary)?;
+    Ok(ExitCode::SUCCESS)
+}

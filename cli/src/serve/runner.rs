@@ -1,0 +1,141 @@
+//! The server's loop: when to read, when to tick and when to sleep.
+
+use std::fmt::{self, Display};
+use std::net::SocketAddr;
+use std::thread;
+use std::time::Duration;
+
+use tickwire::{Events, Loop, ServerConfig, ServerId, ServerStats, Ticker};
+
+use super::game::{Game, PeerCounts};
+use crate::args::ServeArgs;
+use crate::error::Error;
+use crate::os;
+use crate::output::{counted, thousands};
+
+/// The longest wait in the kernel, and so the longest that a request to stop can go unseen.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// How many datagrams a busy server lets gather before it reads. Waking costs more than reading a datagram does, and
+/// replies wait for the tick in any case. This many small ones half fill Linux's default socket buffer.
+const DATAGRAMS_A_NAP: u32 = 128;
+/// The most that a nap may add to each step of a handshake.
+const LONGEST_NAP: Duration = Duration::from_millis(4);
+/// With fewer peers than this, a nap would cause more wake-ups than it saves.
+const PEERS_WORTH_A_NAP: u32 = 32;
+
+/// How long peers get to take what is queued for them when the server stops.
+const CLOSING_TIME: Duration = Duration::from_secs(1);
+
+/// A listening server and its game.
+pub(crate) struct Runner {
+    net: Loop,
+    server: ServerId,
+    events: Events,
+    tick_rate: u32,
+    ticker: Ticker,
+    game: Game,
+}
+
+/// What a server did in its life.
+#[derive(Debug)]
+pub(crate) struct Summary {
+    pub ticks: u64,
+    pub peers: PeerCounts,
+    pub stats: ServerStats,
+    pub cpu_time: Option<Duration>,
+}
+
+impl Runner {
+    pub fn new(mut net: Loop, args: &ServeArgs, seed: u64) -> Result<Self, Error> {
+        let mut config = ServerConfig::default();
+        config.max_peers = args.max_peers;
+        config.tick_rate = args.tick_rate;
+        let server = net.listen(&args.listen, config).map_err(|error| match error {
+            tickwire::Error::AddressInUse(address) => Error::PortInUse(address),
+            tickwire::Error::Io { .. } => Error::Listen(error),
+            _ => Error::Library(error),
+        })?;
+        let game = Game::new(&mut net[server], args, seed)?;
+        let ticker = Ticker::new(args.tick_rate, net.now());
+        Ok(Self { net, server, events: Events::new(), tick_rate: args.tick_rate, ticker, game })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr, Error> {
+        Ok(self.net.local_addr(self.server)?)
+    }
+
+    /// Serves until `should_stop` says so, and then says goodbye to every peer.
+    pub fn run(mut self, should_stop: impl Fn() -> bool) -> Result<Summary, Error> {
+        while !should_stop() {
+            let wait = if self.peer_count() == 0 { LONGEST_WAIT } else { self.until_tick().min(LONGEST_WAIT) };
+            self.step(wait)?;
+            self.nap();
+        }
+        self.close()?;
+        let server = &self.net[self.server];
+        Ok(Summary {
+            ticks: server.tick().0,
+            peers: self.game.peers,
+            stats: server.stats(),
+            cpu_time: os::thread_cpu_time(),
+        })
+    }
+
+    /// Waits up to `wait` for input and handles it, then sends the tick if one is due.
+    pub fn step(&mut self, wait: Duration) -> Result<(), Error> {
+        let was_empty = self.peer_count() == 0;
+        self.net.poll(&mut self.events, wait)?;
+        for (_, event) in self.events.servers() {
+            self.game.handle(&mut self.net[self.server], event);
+        }
+        if was_empty {
+            // The world stands still while nobody is there to see it, and owes no ticks for that time.
+            self.ticker = Ticker::new(self.tick_rate, self.net.now());
+        } else if self.ticker.advance(self.net.now()) {
+            self.game.move_npcs(&mut self.net[self.server])?;
+            self.net.flush();
+        }
+        Ok(())
+    }
+
+    fn nap(&self) {
+        let peers = self.peer_count();
+        if peers >= PEERS_WORTH_A_NAP && !self.net.has_backlog() {
+            let gathering = Duration::from_secs(1) * DATAGRAMS_A_NAP / (peers * self.tick_rate);
+            thread::sleep(gathering.min(LONGEST_NAP).min(self.until_tick()));
+        }
+    }
+
+    fn close(&mut self) -> Result<(), Error> {
+        self.net[self.server].close();
+        self.net.flush();
+        let deadline = self.net.now() + CLOSING_TIME;
+        while !self.net[self.server].is_closed() && self.net.now() < deadline {
+            self.step(self.until_tick().min(LONGEST_WAIT))?;
+        }
+        Ok(())
+    }
+
+    fn peer_count(&self) -> u32 {
+        self.net[self.server].peer_count() as u32
+    }
+
+    fn until_tick(&self) -> Duration {
+        self.ticker.until_next(self.net.now())
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "stopped: {} connected, {} refused, {} kicked; {} sent; {} dropped",
+            counted(self.peers.connected, "peer"),
+            thousands(self.peers.refused),
+            thousands(self.peers.kicked),
+            counted(self.stats.pose_updates, "pose update"),
+            counted(self.stats.packets_dropped, "garbage packet"),
+        )
+    }
+}

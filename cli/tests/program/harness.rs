@@ -1,0 +1,173 @@
+//! Starting the program, watching it, and playing a client against it.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use tickwire::{Client, ClientConfig, ClientEvent, ClientId, Events, Loop, Vec3};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tickwire");
+/// Only a hang takes this long, however loaded the machine is.
+const HANG: Duration = Duration::from_secs(90);
+const GLANCE: Duration = Duration::from_millis(10);
+
+/// Tries `attempt` until it gives a value.
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(start.elapsed() < HANG, "gave up waiting");
+        thread::sleep(GLANCE);
+    }
+}
+
+pub fn command(line: &str) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(line.split(' ').filter(|word| !word.is_empty()));
+    piped(command)
+}
+
+/// The same, under the limits that `ulimit` sets with these options.
+pub fn limited(options: &str, line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit {options} && exec \"$0\" {line}"), PROGRAM]);
+    piped(command)
+}
+
+fn piped(mut command: Command) -> Command {
+    command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn start(line: &str) -> Process {
+    Process::spawn(&mut command(line))
+}
+
+pub fn run(line: &str) -> Outcome {
+    start(line).finish()
+}
+
+/// Starts a server on a free port, and gives its address.
+pub fn serve(flags: &str) -> (Process, String) {
+    let mut server = start(&format!("serve --listen 127.0.0.1:0 {flags}"));
+    let address = server.listening_address();
+    (server, address)
+}
+
+/// A running program, killed if the test ends first.
+pub struct Process(pub Child);
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap())
+    }
+
+    pub fn listening_address(&mut self) -> String {
+        let mut line = String::new();
+        // A buffer of one byte leaves all that follows the first line in the pipe.
+        BufReader::with_capacity(1, self.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        line.strip_prefix("listening on ").unwrap_or_else(|| panic!("the first line is {line:?}")).trim_end().to_owned()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        let code = eventually(|| self.0.try_wait().unwrap()).code();
+        Outcome { code, stdout: read_all(self.0.stdout.take()), stderr: read_all(self.0.stderr.take()) }
+    }
+}
+
+fn read_all(pipe: Option<impl Read>) -> String {
+    pipe.map(|pipe| std::io::read_to_string(pipe).unwrap()).unwrap_or_default()
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if it has already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    #[track_caller]
+    pub fn assert_one_line(&self, code: i32, words: &str) {
+        assert_eq!((self.code, self.stderr.lines().count()), (Some(code), 1), "{self:?}");
+        assert!(self.stderr.contains(words) && !self.stderr.contains('\x1b'), "{self:?}");
+    }
+
+    #[track_caller]
+    pub fn assert_every_check_held(&self, bots: u64) {
+        assert_eq!((self.code, self.stderr.as_str()), (Some(0), ""), "{self:?}");
+        let json = self.json();
+        let count = |name: &str| json[name].as_u64().unwrap();
+        assert_eq!([count("connected"), count("views_checked")], [bots; 2], "{json}");
+        assert_eq!([count("dropped"), count("reliable_out_of_order"), count("views_wrong")], [0; 3], "{json}");
+        assert_eq!(json["refused"], json!({}));
+        assert_eq!(count("reliable_received"), count("reliable_sent"));
+        assert!(count("reliable_sent") >= bots && count("pose_updates") > 0, "{json}");
+        assert!(json["max_rest_error_m"].as_f64().unwrap() <= 0.02, "{json}");
+    }
+}
+
+/// A client of the library, as a game would use it.
+pub struct Player {
+    net: Loop,
+    id: ClientId,
+    events: Events,
+}
+
+impl Player {
+    /// Connects, and waits for the avatar.
+    pub fn join(address: &str) -> Self {
+        let mut net = Loop::new().unwrap();
+        let id = net.connect(address, ClientConfig::default()).unwrap();
+        let mut player = Self { net, id, events: Events::new() };
+        player.wait_for(|event| matches!(event, ClientEvent::Entered { owner: Some(_), .. }).then_some(()));
+        player
+    }
+
+    pub fn client(&mut self) -> &mut Client {
+        &mut self.net[self.id]
+    }
+
+    pub fn position(&mut self) -> Vec3 {
+        let client = self.client();
+        client.pose(client.avatar().unwrap()).unwrap().position
+    }
+
+    /// Plays on until `wanted` makes something of an event.
+    #[track_caller]
+    pub fn wait_for<T>(&mut self, mut wanted: impl FnMut(ClientEvent<'_>) -> Option<T>) -> T {
+        eventually(|| {
+            self.net.flush();
+            self.net.poll(&mut self.events, GLANCE).unwrap();
+            self.events.clients().find_map(|(_, event)| wanted(event))
+        })
+    }
+
+    /// On a server without non-player entities, waits until the bots have all joined and begun to walk.
+    pub fn wait_for_walking(&mut self) {
+        self.wait_for(|event| matches!(event, ClientEvent::Moved { .. }).then_some(()));
+    }
+}
