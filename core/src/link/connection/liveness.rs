@@ -13,6 +13,9 @@ pub(super) struct Liveness {
     pub(super) keep_alive: Duration,
     /// When the last packet that asks for an ack was sent.
     pub(super) asked_at: Time,
+    /// When the first one since the last answer was sent.
+    pub(super) waiting_since: Time,
+    pub(super) probed_at: Time,
     /// When a packet was last acknowledged. Only that proves both directions.
     answered_at: Time,
     checked_at: Time,
@@ -21,11 +24,28 @@ pub(super) struct Liveness {
 impl Liveness {
     pub(super) fn new(now: Time, config: &LinkConfig) -> Self {
         let keep_alive = config.timeout.map_or(MAX_KEEP_ALIVE, |timeout| (timeout / 5).min(MAX_KEEP_ALIVE));
-        Self { timeout: config.timeout, keep_alive, asked_at: now, answered_at: now, checked_at: now }
+        Self {
+            timeout: config.timeout,
+            keep_alive,
+            asked_at: now,
+            probed_at: now,
+            waiting_since: Time::NEVER,
+            answered_at: now,
+            checked_at: now,
+        }
+    }
+
+    pub(super) fn on_asked(&mut self, now: Time) {
+        (self.asked_at, self.waiting_since) = (now, self.waiting_since.min(now));
     }
 
     pub(super) fn on_answer(&mut self, now: Time) {
-        (self.answered_at, self.checked_at) = (now, now);
+        (self.answered_at, self.checked_at, self.waiting_since) = (now, now, Time::NEVER);
+    }
+
+    /// When the present wait for an ack began. Sending more does not restart it, or a busy sender would never probe.
+    pub(super) fn wait_began(&self) -> Time {
+        self.waiting_since.min(self.asked_at).max(self.probed_at)
     }
 
     pub(super) fn deadline(&self) -> Time {

@@ -206,6 +206,7 @@ impl Connection {
         self.released |= self.recovery.detect_losses(now, &mut self.channels);
         let ping = now >= self.ping_time();
         if ping && self.recovery.on_probe() {
+            self.liveness.probed_at = now;
             self.channels.repeat_oldest();
         }
         self.transmit(now, carrier, None, ping, now >= self.received.due());
@@ -243,7 +244,7 @@ impl Connection {
     /// When to ask the other side for an ack: to find a loss that no later packet will reveal, or to keep alive.
     fn ping_time(&self) -> Time {
         match self.recovery.probe_delay(self.ack_delay, self.liveness.keep_alive) {
-            Some(delay) => self.liveness.asked_at + delay,
+            Some(delay) => self.liveness.wait_began() + delay,
             None => self.keep_alive_time(),
         }
     }

@@ -117,7 +117,7 @@ impl Connection {
         let len = out.len() + TAG_BYTES;
         let packet = &mut buffer[..len];
         if wants_ack {
-            self.liveness.asked_at = now;
+            self.liveness.on_asked(now);
             if self.recovery.would_fill_window(len) {
                 Header::mark_urgent(packet);
             }
