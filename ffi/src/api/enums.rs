@@ -1,0 +1,249 @@
+//! Every enum of the ABI. Each also becomes a public C# enum, without its `Tw`. A released value never changes.
+//!
+//! These types only ever travel to C. From C they come as plain integers, and are checked.
+
+use tickwire::{ClientState, Plane, Reason, Transport, TransportChoice};
+
+use crate::runtime::error::{Error, Result};
+
+/// How a call ended.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwStatus {
+    /// It succeeded.
+    Ok = 0,
+    /// A failure that has no code of its own. The message says more.
+    Unknown = 1,
+    /// The handle is zero, destroyed, or of another type.
+    InvalidHandle = 2,
+    /// A pointer is null or misaligned, text is not UTF-8, or a number is not one of its enum's values.
+    InvalidArgument = 3,
+    /// A struct's size is not one that this library knows.
+    InvalidSize = 4,
+    /// The library hit a bug of its own, and has poisoned the handle that was in use.
+    Panicked = 5,
+    /// An earlier call on this handle, or on its loop, panicked. It can only be destroyed.
+    Poisoned = 6,
+    /// A setting is out of range.
+    InvalidConfig = 7,
+    /// The address cannot be parsed.
+    InvalidAddress = 8,
+    /// Something else listens at the address.
+    AddressInUse = 9,
+    /// The operating system refused.
+    Io = 10,
+    /// No such peer is connected.
+    UnknownPeer = 11,
+    /// There is no such map.
+    UnknownMap = 12,
+    /// There is no such entity, or it is out of view.
+    UnknownEntity = 13,
+    /// There is no such channel.
+    UnknownChannel = 14,
+    /// The message is larger than its channel allows.
+    MessageTooLarge = 15,
+    /// The send queue is full, and the message was not taken. Try again after a later poll.
+    QueueFull = 16,
+    /// The client is not connected.
+    NotConnected = 17,
+    /// The client does not own the entity.
+    NotOwner = 18,
+    /// The pose is not finite, or lies outside the map.
+    InvalidPose = 19,
+    /// The call makes no sense in the present state.
+    InvalidOperation = 20,
+    /// A stated limit would be passed.
+    LimitReached = 21,
+}
+
+/// What happened. Types that start with Peer come from a server, and the others from a client.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwEventType {
+    /// An event that this interface has no form for. Skip it, like any type that is newer than your program.
+    Unknown = 0,
+    /// A peer has joined. Sets: peer.
+    PeerConnected = 1,
+    /// A newcomer was turned away. Sets: address, reason, text.
+    PeerRefused = 2,
+    /// A peer has gone. Sets: peer, reason, text.
+    PeerDisconnected = 3,
+    /// A peer sent a message. Sets: peer, channel, data.
+    PeerMessage = 4,
+    /// A peer moved an entity that it owns. Sets: peer, entity, pose.
+    PeerMoved = 5,
+    /// A peer's move was not allowed. Sets: peer, entity.
+    PeerMoveRefused = 6,
+    /// The client has joined. Sets: peer, which is its own id.
+    Connected = 256,
+    /// The client could not join. Sets: reason, text.
+    Refused = 257,
+    /// The connection has ended. Sets: reason, text.
+    Disconnected = 258,
+    /// The server sent a message. Sets: channel, data.
+    Message = 259,
+    /// The client is now in a map. Sets: map, and entity, which is its avatar.
+    MapEntered = 260,
+    /// The client has left its map. Sets: map.
+    MapLeft = 261,
+    /// An entity came into view. Sets: entity, pose, tick, and peer, which is its owner or 0.
+    Entered = 262,
+    /// An entity in view moved. Sets: entity, pose, tick.
+    Moved = 263,
+    /// An entity went out of view. Sets: entity.
+    Left = 264,
+}
+
+/// Why a connection was refused or ended.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwReason {
+    /// The event has no reason.
+    None = 0,
+    /// The client chose to go.
+    Left = 1,
+    /// The server removed the peer.
+    Kicked = 2,
+    /// The server has closed.
+    ServerClosed = 3,
+    /// The other side was silent for too long.
+    TimedOut = 4,
+    /// The server has no room for another peer.
+    ServerFull = 5,
+    /// The two sides run different protocols or games.
+    VersionMismatch = 6,
+    /// No server answered.
+    Unreachable = 7,
+    /// The host name has no address.
+    NameNotFound = 8,
+    /// The peer fell too far behind what it was sent.
+    TooSlow = 9,
+    /// The other side broke the protocol.
+    ProtocolError = 10,
+}
+
+impl From<Reason> for TwReason {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Left => Self::Left,
+            Reason::Kicked => Self::Kicked,
+            Reason::ServerClosed => Self::ServerClosed,
+            Reason::TimedOut => Self::TimedOut,
+            Reason::ServerFull => Self::ServerFull,
+            Reason::VersionMismatch => Self::VersionMismatch,
+            Reason::Unreachable => Self::Unreachable,
+            Reason::NameNotFound => Self::NameNotFound,
+            Reason::TooSlow => Self::TooSlow,
+            Reason::ProtocolError => Self::ProtocolError,
+            _ => Self::None,
+        }
+    }
+}
+
+/// What carries a connection.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TwTransport {
+    /// The client chooses. A link's statistics never hold this.
+    #[default]
+    Auto = 0,
+    /// UDP.
+    Udp = 1,
+    /// TCP.
+    Tcp = 2,
+}
+
+impl TwTransport {
+    pub(crate) fn parse(value: u32) -> Result<TransportChoice> {
+        match value {
+            0 => Ok(TransportChoice::Auto),
+            1 => Ok(TransportChoice::Udp),
+            2 => Ok(TransportChoice::Tcp),
+            _ => Err(Error::OutOfRange { name: "transport", value, allowed: "a value of TwTransport" }),
+        }
+    }
+}
+
+impl From<Transport> for TwTransport {
+    fn from(transport: Transport) -> Self {
+        match transport {
+            Transport::Udp => Self::Udp,
+            Transport::Tcp => Self::Tcp,
+            _ => Self::Auto,
+        }
+    }
+}
+
+/// Where a client is in its life.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwClientState {
+    /// It was refused, or its connection has ended.
+    Disconnected = 0,
+    /// It is trying to join.
+    Connecting = 1,
+    /// It has joined.
+    Connected = 2,
+    /// It is delivering what it had queued, and will then leave.
+    Disconnecting = 3,
+}
+
+impl From<ClientState> for TwClientState {
+    fn from(state: ClientState) -> Self {
+        match state {
+            ClientState::Connecting => Self::Connecting,
+            ClientState::Connected => Self::Connected,
+            ClientState::Disconnecting => Self::Disconnecting,
+            ClientState::Disconnected => Self::Disconnected,
+            _ => Self::Disconnected,
+        }
+    }
+}
+
+/// The plane that a map's grid covers.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwGridPlane {
+    /// The ground of a 3D game in which y is up.
+    Xz = 0,
+    /// The screen of a 2D game, or the ground where z is up.
+    Xy = 1,
+}
+
+impl TwGridPlane {
+    pub(crate) fn parse(value: u32) -> Result<Plane> {
+        match value {
+            0 => Ok(Plane::Xz),
+            1 => Ok(Plane::Xy),
+            _ => Err(Error::OutOfRange { name: "plane", value, allowed: "a value of TwGridPlane" }),
+        }
+    }
+}
+
+impl From<Plane> for TwGridPlane {
+    fn from(plane: Plane) -> Self {
+        match plane {
+            Plane::Xy => Self::Xy,
+            Plane::Xz => Self::Xz,
+            _ => Self::Xz,
+        }
+    }
+}
+
+/// How much a log line matters.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwLogLevel {
+    /// As a setting, keeps no lines. No line has this level.
+    Off = 0,
+    /// Something failed.
+    Error = 1,
+    /// Something may need attention.
+    Warn = 2,
+    /// An ordinary milestone.
+    Info = 3,
+    /// Detail for finding a fault.
+    Debug = 4,
+    /// Everything.
+    Trace = 5,
+}

@@ -1,0 +1,17 @@
+//! Everything that C sees.
+
+pub(crate) mod client;
+pub(crate) mod client_world;
+pub(crate) mod config;
+pub(crate) mod enums;
+pub(crate) mod event;
+pub(crate) mod library;
+pub(crate) mod log;
+pub(crate) mod net;
+pub(crate) mod pose;
+pub(crate) mod server;
+pub(crate) mod server_world;
+pub(crate) mod sim;
+pub(crate) mod stats;
+pub(crate) mod ticker;
+pub(crate) mod types;

@@ -1,0 +1,149 @@
+//! A server's life, its peers and its messages.
+
+use std::ffi::c_char;
+
+use tickwire::{Channel, PeerId, ServerId};
+
+use super::config::TwServerConfig;
+use super::enums::TwStatus;
+use super::stats::{TwLinkStats, TwServerStats};
+use super::types::{TwAddress, TwChannel, TwPeerId, TwServer, TwTick};
+use crate::runtime::loops::{destroy_member, with_member, with_server};
+use crate::runtime::pointer::{Out, array, optional_text, write, write_list};
+use crate::runtime::text::c_string;
+
+/// Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_server_destroy(server: TwServer) -> TwStatus {
+    destroy_member::<ServerId>(server)
+}
+
+/// Takes no more newcomers, delivers what is queued, and disconnects every peer. Keep polling until it is closed.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_server_close(server: TwServer) -> TwStatus {
+    with_server(server, |server| {
+        server.close();
+        Ok(())
+    })
+}
+
+/// Gives a flag: whether `tw_server_close` has finished.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_is_closed(server: TwServer, is_closed: *mut u32) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_server(server, |server| unsafe { write(is_closed, "is_closed", server.is_closed().into()) })
+}
+
+/// Sends the tick of this server alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_server_flush(server: TwServer) -> TwStatus {
+    with_member(server, |state, id| Ok(state.net.flush_server(id)?))
+}
+
+/// Gives the address at which the server listens, with the real port where 0 was asked for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_address(server: TwServer, address: *mut TwAddress) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_member(server, |state, id| unsafe { write(address, "address", state.net.local_addr(id)?.into()) })
+}
+
+/// Gives the server's settings. Their text is lent until the server is destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_config(server: TwServer, config: *mut TwServerConfig) -> TwStatus {
+    with_member(server, |state, id| {
+        let current = state.net.server(id)?.config();
+        let game = state.games.entry(id).or_insert_with(|| c_string(&current.game));
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { Out::growable(config, "config") }?.set(TwServerConfig::new(current, game.as_ptr()))
+    })
+}
+
+/// Gives the last tick that was flushed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_tick(server: TwServer, tick: *mut TwTick) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_server(server, |server| unsafe { write(tick, "tick", server.tick().0) })
+}
+
+/// Gives the server's totals.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_stats(server: TwServer, stats: *mut TwServerStats) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_server(server, |server| unsafe { Out::growable(stats, "stats") }?.set(server.stats().into()))
+}
+
+/// Gives the number of connected peers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_peer_count(server: TwServer, count: *mut u32) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_server(server, |server| unsafe { write(count, "count", server.peer_count() as u32) })
+}
+
+/// Lists the connected peers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_list_peers(
+    server: TwServer,
+    peers: *mut TwPeerId,
+    capacity: u32,
+    count: *mut u32,
+) -> TwStatus {
+    with_server(server, |server| {
+        let ids = server.peers().map(PeerId::to_bits);
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write_list(peers, capacity, count, "peers", ids) }
+    })
+}
+
+/// Gives the state and totals of one peer's connection.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_peer_stats(
+    server: TwServer,
+    peer: TwPeerId,
+    stats: *mut TwLinkStats,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { Out::growable(stats, "stats") }?.set(server.peer_stats(PeerId::from_bits(peer))?.into())
+    })
+}
+
+/// Queues a message for one peer. A reliable one is either refused here or delivered.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_send(
+    server: TwServer,
+    peer: TwPeerId,
+    channel: TwChannel,
+    data: *const u8,
+    size: u32,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let data = unsafe { array(data, size, "data") }?;
+        Ok(server.send(PeerId::from_bits(peer), Channel(channel), data)?)
+    })
+}
+
+/// Queues a message for every peer. A peer whose queue cannot take a reliable one is disconnected as too slow.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_broadcast(
+    server: TwServer,
+    channel: TwChannel,
+    data: *const u8,
+    size: u32,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let data = unsafe { array(data, size, "data") }?;
+        Ok(server.broadcast(Channel(channel), data)?)
+    })
+}
+
+/// Disconnects a peer, with text for its player, which may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_kick(server: TwServer, peer: TwPeerId, text: *const c_char) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let text = unsafe { optional_text(text, "text") }?;
+        Ok(server.kick(PeerId::from_bits(peer), text)?)
+    })
+}

@@ -1,0 +1,72 @@
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr::null;
+
+use tickwire::{Pose, Vec3};
+
+use super::{events, get, ok, take_turn};
+use crate::api::client::tw_client_send;
+use crate::api::enums::{TwEventType, TwStatus};
+use crate::api::log::tw_log_poll;
+use crate::api::net::{tw_loop_connect, tw_loop_create, tw_loop_flush, tw_loop_listen, tw_loop_poll};
+use crate::api::pose::TwPose;
+use crate::api::server::{tw_server_get_address, tw_server_get_peer_stats, tw_server_send};
+use crate::api::server_world::{tw_server_create_map, tw_server_enter_map, tw_server_set_poses, tw_server_spawn};
+use crate::api::stats::TwLinkStats;
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// This runs on real sockets, because the virtual network allocates for each packet.
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    const ENTITIES: usize = 20;
+    let _turn = take_turn();
+    let net = get(|net| unsafe { tw_loop_create(null(), net) });
+    let server = get(|server| unsafe { tw_loop_listen(net, c"127.0.0.1:0".as_ptr(), null(), server) });
+    let address = get(|address| unsafe { tw_server_get_address(server, address) });
+    let client = get(|client| unsafe { tw_loop_connect(net, address.text.as_ptr(), null(), client) });
+    let await_event = |event_type| {
+        let mut polls = (0..600).flat_map(|_| events(get(|batch| unsafe { tw_loop_poll(net, 100_000, batch) })));
+        polls.find(|event| event.event_type == event_type).expect("the event")
+    };
+    let peer = await_event(TwEventType::Connected).peer;
+
+    let origin = TwPose::from(Pose::default());
+    let map = get(|map| unsafe { tw_server_create_map(server, null(), map) });
+    get(|avatar| unsafe { tw_server_enter_map(server, peer, map, &origin, avatar) });
+    let entities = [(); ENTITIES].map(|()| get(|entity| unsafe { tw_server_spawn(server, map, &origin, entity) }));
+
+    let frame = |number: u32| unsafe {
+        let poses = [TwPose::from(Pose::at(Vec3::X * (number % 20) as f32)); ENTITIES];
+        ok(tw_server_set_poses(server, entities.as_ptr(), poses.as_ptr(), ENTITIES as u32));
+        ok(tw_server_send(server, peer, 0, [7; 32].as_ptr(), 32));
+        ok(tw_client_send(client, 1, [7; 32].as_ptr(), 32));
+        assert_eq!(tw_server_send(server, 0, 0, null(), 0), TwStatus::UnknownPeer);
+        ok(tw_server_get_peer_stats(server, peer, &mut TwLinkStats::default()));
+        ok(tw_loop_flush(net));
+        await_event(TwEventType::Message);
+        get(|batch| tw_log_poll(batch));
+    };
+    (0..500).for_each(frame);
+    let before = ALLOCATIONS.get();
+    (500..700).for_each(frame);
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}

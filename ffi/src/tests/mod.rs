@@ -1,0 +1,85 @@
+//! What only a caller in this crate can try: misuse that the C# wrappers rule out, planted panics, and counting
+//! allocations. Each call's ordinary behaviour is tested from C and C#, in the `tickwire-tests` crate.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "every pointer here is null or leads to a local")]
+
+mod allocation;
+mod arguments;
+mod handles;
+mod log;
+mod panics;
+
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::api::enums::{TwEventType, TwStatus};
+use crate::api::event::{TwEvent, TwEventBatch};
+use crate::api::library::{tw_error_get_message, tw_library_close};
+use crate::api::net::{tw_loop_connect, tw_loop_flush, tw_loop_listen, tw_loop_poll};
+use crate::api::server::tw_server_get_address;
+use crate::api::sim::{tw_sim_create, tw_sim_create_loop};
+use crate::api::types::{TwClient, TwLoop, TwPeerId, TwServer, TwSim};
+
+#[track_caller]
+fn ok(status: TwStatus) {
+    assert_eq!(status, TwStatus::Ok, "{}", message());
+}
+
+/// Makes a call that must succeed, and gives what it wrote.
+#[track_caller]
+fn get<T>(call: impl FnOnce(*mut T) -> TwStatus) -> T {
+    let mut value = MaybeUninit::uninit();
+    ok(call(value.as_mut_ptr()));
+    unsafe { value.assume_init() }
+}
+
+fn message() -> String {
+    unsafe { CStr::from_ptr(get(|message| tw_error_get_message(message))) }.to_str().unwrap().to_owned()
+}
+
+/// Handles and the log belong to the process, so tests take turns, and each starts with nothing open.
+fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let turn = TURN.lock();
+    ok(tw_library_close());
+    turn
+}
+
+/// A server and a connected client in one loop, on a virtual network.
+struct Game {
+    sim: TwSim,
+    net: TwLoop,
+    server: TwServer,
+    client: TwClient,
+    peer: TwPeerId,
+}
+
+impl Game {
+    fn new() -> Self {
+        let sim = get(|sim| unsafe { tw_sim_create(1, sim) });
+        let net = get(|net| unsafe { tw_sim_create_loop(sim, net) });
+        let server = get(|server| unsafe { tw_loop_listen(net, c":0".as_ptr(), null(), server) });
+        let address = get(|address| unsafe { tw_server_get_address(server, address) });
+        let client = get(|client| unsafe { tw_loop_connect(net, address.text.as_ptr(), null(), client) });
+        let mut game = Self { sim, net, server, client, peer: 0 };
+        game.peer = game.await_event(TwEventType::Connected).peer;
+        game
+    }
+
+    fn frame(&self) -> TwEventBatch {
+        ok(tw_loop_flush(self.net));
+        get(|batch| unsafe { tw_loop_poll(self.net, 33_000, batch) })
+    }
+
+    fn await_event(&self, event_type: TwEventType) -> TwEvent {
+        let found = (0..1000).find_map(|_| events(self.frame()).find(|event| event.event_type == event_type));
+        found.unwrap_or_else(|| panic!("no {event_type:?} event came"))
+    }
+}
+
+fn events(batch: TwEventBatch) -> impl Iterator<Item = TwEvent> {
+    (0..batch.count).map(move |index| unsafe { *batch.first.byte_add((index * batch.stride) as usize) })
+}
