@@ -1,0 +1,100 @@
+using System;
+using System.Numerics;
+using System.Text;
+using static Tickwire.Examples.Terminal;
+
+namespace Tickwire.Examples
+{
+    /// <summary>A client that says hello, walks its avatar a few metres, and prints all that it sees.</summary>
+    internal static class Program
+    {
+        private const int TickRate = 30;
+        private const int WalkSteps = 15;
+        private const float WalkSpeed = 6;
+
+        private static int Main(string[] args)
+        {
+            string address = args.Length > 0 ? args[0] : "127.0.0.1";
+            Transport? transport = (args.Length > 1 ? args[1] : null) switch
+            {
+                null => Transport.Auto,
+                "udp" => Transport.Udp,
+                "tcp" => Transport.Tcp,
+                _ => null,
+            };
+            if (args.Length > 2 || transport is null)
+            {
+                Console.Error.WriteLine("usage: Client [ADDRESS [udp|tcp]]");
+                return 2;
+            }
+            return Run(terminal => Play(address, transport.Value, terminal));
+        }
+
+        private static int Play(string address, Transport transport, Terminal terminal)
+        {
+            using var loop = new Loop();
+            using Client client = loop.Connect(address, new ClientConfig { Game = "example 1", Transport = transport });
+            using var ticker = new Ticker(TickRate, loop.Now);
+            EntityId avatar = EntityId.None;
+            int stepsLeft = WalkSteps;
+            while (true)
+            {
+                if (terminal.StopRequested)
+                {
+                    client.Disconnect();
+                }
+                foreach (ref readonly NetEvent e in loop.Poll(ticker.GetWait(loop.Now)))
+                {
+                    Print(e);
+                    switch (e.Type)
+                    {
+                        case EventType.Connected when client.State == ClientState.Connected:
+                            client.Send(Channel.Reliable, Encoding.UTF8.GetBytes("hello"));
+                            break;
+                        case EventType.Entered when e.Entity == client.Avatar:
+                            avatar = e.Entity;
+                            break;
+                        case EventType.Left when e.Entity == avatar:
+                            avatar = EntityId.None;
+                            break;
+                        case EventType.Refused:
+                            return 1;
+                        case EventType.Disconnected:
+                            return 0;
+                    }
+                }
+                if (ticker.Advance(loop.Now))
+                {
+                    if (avatar != EntityId.None && stepsLeft > 0 && client.State == ClientState.Connected)
+                    {
+                        Step(client, avatar, isLast: --stepsLeft == 0);
+                    }
+                    loop.Flush();
+                }
+                PrintLog();
+            }
+        }
+
+        private static void Step(Client client, EntityId avatar, bool isLast)
+        {
+            Pose pose = client.GetPose(avatar);
+            var velocity = new Vector3(WalkSpeed, 0, 0);
+            Vector3 position = pose.Position + (velocity / TickRate);
+            client.SetPose(avatar, new Pose(position, pose.Rotation, isLast ? Vector3.Zero : velocity));
+        }
+
+        private static void Print(in NetEvent e) => Console.WriteLine(e.Type switch
+        {
+            EventType.Connected => $"connected as peer {e.Peer}",
+            EventType.Refused => $"refused: {e.Reason.GetName()} {Quote(e.Text)}",
+            EventType.Disconnected => $"disconnected: {e.Reason.GetName()} {Quote(e.Text)}",
+            EventType.Message => $"received {Quote(e.Data)} on channel {e.Channel:D}",
+            EventType.MapEntered => $"entered map {e.Map} as {e.Entity}",
+            EventType.MapLeft => $"left map {e.Map}",
+            EventType.Entered => $"entity {e.Entity} of peer {e.Peer:D} entered at {Place(e.Pose)}",
+            EventType.Moved => $"entity {e.Entity} moved to {Place(e.Pose)}",
+            EventType.Left => $"entity {e.Entity} left",
+            _ => $"event {e.Type:D}",
+        });
+    }
+}

@@ -1,0 +1,73 @@
+using System;
+using System.Collections.Generic;
+
+namespace Tickwire.Tests
+{
+    /// <summary>A server and a connected client on a virtual network.</summary>
+    internal sealed class Game : IDisposable
+    {
+        public static readonly TimeSpan Frame = TimeSpan.FromMilliseconds(33);
+
+        private readonly List<(NetEvent Event, byte[] Data)> unread = new List<(NetEvent, byte[])>();
+
+        public Game(ServerConfig? serverConfig = null, ClientConfig? clientConfig = null)
+        {
+            ServerLoop = Sim.CreateLoop();
+            ClientLoop = Sim.CreateLoop();
+            Server = ServerLoop.Listen(":0", serverConfig);
+            Client = ClientLoop.Connect(Server.Address, clientConfig);
+            Peer = Await(EventType.PeerConnected).Peer;
+            Assert.Equal(Peer, Await(EventType.Connected).Peer);
+        }
+
+        public Sim Sim { get; } = new Sim(seed: 7);
+
+        public Loop ServerLoop { get; }
+
+        public Loop ClientLoop { get; }
+
+        public Server Server { get; }
+
+        public Client Client { get; }
+
+        public PeerId Peer { get; }
+
+        public NetEvent Await(EventType type) => Await(type, out _);
+
+        /// <summary>Plays until there is an unread event of this type, and takes the oldest.</summary>
+        public NetEvent Await(EventType type, out byte[] data)
+        {
+            for (int frame = 0; frame < 3000; frame++)
+            {
+                int index = unread.FindIndex(entry => entry.Event.Type == type);
+                if (index >= 0)
+                {
+                    NetEvent found = unread[index].Event;
+                    data = unread[index].Data;
+                    unread.RemoveAt(index);
+                    return found;
+                }
+                Play(ServerLoop);
+                Play(ClientLoop);
+                Sim.Advance(Frame);
+            }
+            throw new TimeoutException($"no {type} event came");
+        }
+
+        public void Dispose()
+        {
+            ClientLoop.Dispose();
+            ServerLoop.Dispose();
+            Sim.Dispose();
+        }
+
+        private void Play(Loop loop)
+        {
+            loop.Flush();
+            foreach (ref readonly NetEvent e in loop.Poll())
+            {
+                unread.Add((e, e.Data.ToArray()));
+            }
+        }
+    }
+}

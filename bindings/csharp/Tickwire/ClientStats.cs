@@ -1,0 +1,18 @@
+using Tickwire.Interop;
+
+namespace Tickwire
+{
+    /// <summary>A client's totals since it started.</summary>
+    public readonly struct ClientStats
+    {
+        private readonly TwClientStats native;
+
+        internal ClientStats(in TwClientStats native) => this.native = native;
+
+        /// <summary>Packets thrown away as garbage.</summary>
+        public long PacketsDropped => (long)native.packets_dropped;
+
+        /// <summary>Poses decoded from packets.</summary>
+        public long PoseUpdates => (long)native.pose_updates;
+    }
+}

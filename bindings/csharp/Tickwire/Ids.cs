@@ -1,0 +1,44 @@
+using Tickwire.Interop;
+
+namespace Tickwire
+{
+    // Enums make these distinct types that compare, hash and cross to native code as the plain integers they are.
+
+    /// <summary>A server's id for one of its peers.</summary>
+    public enum PeerId : ulong
+    {
+        /// <summary>No peer. As an owner, the server.</summary>
+        None = 0,
+    }
+
+    /// <summary>A server's id for one of its maps.</summary>
+    public enum MapId : ulong
+    {
+        /// <summary>No map.</summary>
+        None = 0,
+    }
+
+    /// <summary>A server's id for one of its entities.</summary>
+    public enum EntityId : ulong
+    {
+        /// <summary>No entity.</summary>
+        None = 0,
+    }
+
+    /// <summary>The number of a server's tick.</summary>
+    public enum Tick : ulong
+    {
+        /// <summary>Before the first tick.</summary>
+        Zero = 0,
+    }
+
+    /// <summary>The number of a channel, which decides how a message is delivered.</summary>
+    public enum Channel : byte
+    {
+        /// <summary>Messages arrive once and in order.</summary>
+        Reliable = NativeMethods.TW_CHANNEL_RELIABLE,
+
+        /// <summary>Messages may be lost.</summary>
+        Unreliable = NativeMethods.TW_CHANNEL_UNRELIABLE,
+    }
+}

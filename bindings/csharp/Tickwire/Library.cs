@@ -1,0 +1,78 @@
+using System;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    /// <summary>The native library as a whole.</summary>
+    public static unsafe class Library
+    {
+        /// <summary>The port of an address that names none.</summary>
+        public const int DefaultPort = TW_DEFAULT_PORT;
+
+        /// <summary>The size of the largest reliable message.</summary>
+        public const int MaxMessageBytes = (int)TW_MAX_MESSAGE_BYTES;
+
+        /// <summary>The size of the largest unreliable message.</summary>
+        public const int MaxUnreliableBytes = (int)TW_MAX_UNRELIABLE_BYTES;
+
+        private static volatile bool loaded;
+
+        /// <summary>The name of the wire protocol, which both sides of a connection must share.</summary>
+        public static string Protocol
+        {
+            get
+            {
+                Load();
+                byte* name;
+                tw_library_get_protocol(&name).Check();
+                return Utf8.Decode(name);
+            }
+        }
+
+        /// <summary>
+        /// Loads the native library and checks its version. Everything else does this when first used, so call it only
+        /// to learn of a problem early.
+        /// </summary>
+        /// <exception cref="DllNotFoundException">The native library is missing, or is of another version.</exception>
+        public static void Load()
+        {
+            if (loaded)
+            {
+                return;
+            }
+            uint version;
+            try
+            {
+                tw_abi_version(&version).Check();
+            }
+            catch (DllNotFoundException error)
+            {
+                throw new DllNotFoundException(
+                    "Tickwire cannot load tickwire_native. Build it with `cargo build --release -p tickwire-ffi`, " +
+                    "and put it beside the program.",
+                    error);
+            }
+            if (version != TW_ABI_VERSION)
+            {
+                throw new DllNotFoundException(
+                    $"tickwire_native has ABI version {version}, but Tickwire.dll needs {TW_ABI_VERSION}. " +
+                    "Use the two from one release.");
+            }
+            loaded = true;
+        }
+
+        /// <summary>
+        /// Destroys every loop, server, client, sim and ticker, disposed or not, and frees their ports. It may be
+        /// called from any thread and any number of times, and the library can be used again afterwards.
+        /// </summary>
+        public static void CloseAll()
+        {
+            Load();
+            using (LentMemory.Free())
+            {
+                tw_library_close().Check();
+            }
+        }
+    }
+}

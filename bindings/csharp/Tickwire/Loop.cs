@@ -1,0 +1,148 @@
+using System;
+using System.Threading;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    /// <summary>
+    /// Runs servers and clients. Each frame, call <see cref="Poll"/>, run the game, and call <see cref="Flush"/>. A
+    /// loop and all that is in it serve one thread at a time; a second thread waits. Disposing it frees its servers and
+    /// clients.
+    /// </summary>
+    public sealed unsafe class Loop : NativeObject
+    {
+        // Also the lock that keeps a poll from meeting a server or client that is half added or half removed.
+        private readonly EventReader reader = new EventReader();
+
+        /// <summary>Creates a loop on the real network.</summary>
+        public Loop(LoopConfig? config = null)
+            : base(Create(config ?? new LoopConfig()))
+        {
+        }
+
+        internal Loop(ulong handle)
+            : base(handle)
+        {
+        }
+
+        /// <summary>The time on the loop's clock.</summary>
+        public TimeSpan Now
+        {
+            get
+            {
+                ulong value;
+                tw_loop_get_time(Handle, &value).Check();
+                return Micros.ToTimeSpan(value);
+            }
+        }
+
+        /// <summary>Whether the last poll left input unread, so that it pays to poll again at once.</summary>
+        public bool HasBacklog
+        {
+            get
+            {
+                uint value;
+                tw_loop_has_backlog(Handle, &value).Check();
+                return value != 0;
+            }
+        }
+
+        /// <summary>
+        /// Starts a server on UDP and TCP at one port. The address is <c>IP:PORT</c>, <c>IP</c>, or <c>:PORT</c> or
+        /// empty for every address. Port 0 takes any free port.
+        /// </summary>
+        public Server Listen(string address, ServerConfig? config = null)
+        {
+            config ??= new ServerConfig();
+            TwServerConfig native = config.Native;
+            lock (reader)
+            {
+                ulong handle;
+                fixed (byte* text = Utf8.Encode(address, nameof(address)))
+                fixed (byte* game = Utf8.Encode(config.Game, nameof(config.Game)))
+                {
+                    native.game = game;
+                    tw_loop_listen(Handle, text, &native, &handle).Check();
+                }
+                return reader.Servers[handle] = new Server(this, handle, config.Game);
+            }
+        }
+
+        /// <summary>Starts a client that joins <c>HOST</c> or <c>HOST:PORT</c>. An event tells how that went.</summary>
+        public Client Connect(string address, ClientConfig? config = null)
+        {
+            config ??= new ClientConfig();
+            TwClientConfig native = config.Native;
+            lock (reader)
+            {
+                ulong handle;
+                fixed (byte* text = Utf8.Encode(address, nameof(address)))
+                fixed (byte* game = Utf8.Encode(config.Game, nameof(config.Game)))
+                {
+                    native.game = game;
+                    tw_loop_connect(Handle, text, &native, &handle).Check();
+                }
+                return reader.Clients[handle] = new Client(this, handle);
+            }
+        }
+
+        /// <summary>
+        /// Reads the network, sends what timers owe, and gives the events, which the next poll overwrites. It returns
+        /// as soon as there are some, when its work budget is spent, on a signal, or at the timeout.
+        /// </summary>
+        /// <param name="timeout">Zero not to wait, or <see cref="Timeout.InfiniteTimeSpan"/> for no limit.</param>
+        public ReadOnlySpan<NetEvent> Poll(TimeSpan timeout = default)
+        {
+            ulong micros = timeout == Timeout.InfiniteTimeSpan ? ulong.MaxValue : Micros.From(timeout);
+            lock (reader)
+            {
+                TwEventBatch batch;
+                tw_loop_poll(Handle, micros, &batch).Check();
+                using (LentMemory.Read())
+                {
+                    // This throws if another thread has destroyed the loop since the poll, and the batch with it.
+                    _ = Now;
+                    return reader.Read(batch);
+                }
+            }
+        }
+
+        /// <summary>Sends the tick of every server and client in the loop.</summary>
+        public void Flush() => tw_loop_flush(Handle).Check();
+
+        internal Status DestroyServer(ulong handle)
+        {
+            lock (reader)
+            {
+                reader.Servers.Remove(handle);
+                return tw_server_destroy(handle);
+            }
+        }
+
+        internal Status DestroyClient(ulong handle)
+        {
+            lock (reader)
+            {
+                reader.Clients.Remove(handle);
+                return tw_client_destroy(handle);
+            }
+        }
+
+        private protected override Status Destroy(ulong handle)
+        {
+            using (LentMemory.Free())
+            {
+                return tw_loop_destroy(handle);
+            }
+        }
+
+        private static ulong Create(LoopConfig config)
+        {
+            TwLoopConfig native = config.Native;
+            ulong handle;
+            tw_loop_create(&native, &handle).Check();
+            return handle;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+using System;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    /// <summary>
+    /// A server in a <see cref="Loop"/>. Disposing it frees its port at once, with a goodbye to its peers that may be
+    /// lost; <see cref="Close"/> is gentler.
+    /// </summary>
+    public sealed unsafe partial class Server : NativeObject
+    {
+        private readonly Loop loop;
+
+        // The native copy is lent only while the server lives, and another thread may end that at any moment.
+        private readonly string game;
+
+        internal Server(Loop loop, ulong handle, string game)
+            : base(handle)
+        {
+            this.loop = loop;
+            this.game = game;
+        }
+
+        /// <summary>The IP address and port at which it listens, with the real port where 0 was asked for.</summary>
+        public string Address
+        {
+            get
+            {
+                TwAddress value;
+                tw_server_get_address(Handle, &value).Check();
+                return Utf8.Decode(value);
+            }
+        }
+
+        /// <summary>The port alone.</summary>
+        public int Port
+        {
+            get
+            {
+                TwAddress value;
+                tw_server_get_address(Handle, &value).Check();
+                return (int)value.port;
+            }
+        }
+
+        /// <summary>The last tick that was flushed.</summary>
+        public Tick Tick
+        {
+            get
+            {
+                ulong value;
+                tw_server_get_tick(Handle, &value).Check();
+                return (Tick)value;
+            }
+        }
+
+        /// <summary>The number of connected peers.</summary>
+        public int PeerCount
+        {
+            get
+            {
+                uint value;
+                tw_server_get_peer_count(Handle, &value).Check();
+                return (int)value;
+            }
+        }
+
+        /// <summary>Whether <see cref="Close"/> has finished.</summary>
+        public bool IsClosed
+        {
+            get
+            {
+                uint value;
+                tw_server_is_closed(Handle, &value).Check();
+                return value != 0;
+            }
+        }
+
+        /// <summary>Gives a copy of the server's settings.</summary>
+        public ServerConfig GetConfig()
+        {
+            var value = new TwServerConfig { size = (uint)sizeof(TwServerConfig) };
+            tw_server_get_config(Handle, &value).Check();
+            return new ServerConfig(value) { Game = game };
+        }
+
+        /// <summary>Gives the server's totals.</summary>
+        public ServerStats GetStats()
+        {
+            var value = new TwServerStats { size = (uint)sizeof(TwServerStats) };
+            tw_server_get_stats(Handle, &value).Check();
+            return new ServerStats(value);
+        }
+
+        /// <summary>Gives the state and totals of one peer's connection.</summary>
+        public LinkStats GetPeerStats(PeerId peer)
+        {
+            var value = new TwLinkStats { size = (uint)sizeof(TwLinkStats) };
+            tw_server_get_peer_stats(Handle, (ulong)peer, &value).Check();
+            return new LinkStats(value);
+        }
+
+        /// <summary>Lists the connected peers, as many as fit, and returns how many there are.</summary>
+        public int ListPeers(Span<PeerId> peers)
+        {
+            uint count;
+            fixed (PeerId* ids = peers)
+            {
+                tw_server_list_peers(Handle, (ulong*)ids, (uint)peers.Length, &count).Check();
+            }
+            return (int)count;
+        }
+
+        /// <summary>Queues a message for one peer. A reliable one is either refused here or delivered.</summary>
+        public void Send(PeerId peer, Channel channel, ReadOnlySpan<byte> data) => Queue(peer, channel, data).Check();
+
+        /// <summary>Like <see cref="Send"/>, but returns false instead of throwing when the queue is full.</summary>
+        public bool TrySend(PeerId peer, Channel channel, ReadOnlySpan<byte> data) =>
+            Queue(peer, channel, data).CheckUnless(Status.QueueFull);
+
+        /// <summary>
+        /// Queues a message for every peer. A peer whose queue cannot take a reliable one is disconnected as too slow.
+        /// </summary>
+        public void Broadcast(Channel channel, ReadOnlySpan<byte> data)
+        {
+            fixed (byte* bytes = data)
+            {
+                tw_server_broadcast(Handle, (byte)channel, bytes, (uint)data.Length).Check();
+            }
+        }
+
+        /// <summary>Disconnects a peer, with text for its player.</summary>
+        public void Kick(PeerId peer, string text = "")
+        {
+            fixed (byte* bytes = Utf8.Encode(text, nameof(text)))
+            {
+                tw_server_kick(Handle, (ulong)peer, bytes).Check();
+            }
+        }
+
+        /// <summary>Sends the tick of this server alone.</summary>
+        public void Flush() => tw_server_flush(Handle).Check();
+
+        /// <summary>
+        /// Takes no more newcomers, delivers what is queued, and disconnects every peer. Keep polling until
+        /// <see cref="IsClosed"/>.
+        /// </summary>
+        public void Close() => tw_server_close(Handle).Check();
+
+        private protected override Status Destroy(ulong handle) => loop.DestroyServer(handle);
+
+        private Status Queue(PeerId peer, Channel channel, ReadOnlySpan<byte> data)
+        {
+            fixed (byte* bytes = data)
+            {
+                return tw_server_send(Handle, (ulong)peer, (byte)channel, bytes, (uint)data.Length);
+            }
+        }
+    }
+}
