@@ -1,0 +1,78 @@
+//! The committed header and C# imports are what the generators write from `ffi/src`.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use tickwire_tests::build::scratch_dir;
+use tickwire_tests::root;
+
+const REWRITE: &str = "TICKWIRE_REGENERATE";
+
+fn check(path: &str, fresh: &str) {
+    let file = root().join(path);
+    if env::var_os(REWRITE).is_some_and(|value| value == "1") {
+        fs::write(&file, fresh).unwrap();
+    }
+    // Git may have checked the file out with Windows line endings.
+    let is_fresh = fs::read_to_string(&file).is_ok_and(|committed| committed.lines().eq(fresh.lines()));
+    assert!(is_fresh, "{path} is stale; run `{REWRITE}=1 cargo test -p tickwire-tests --test generated`");
+}
+
+#[test]
+fn the_header_is_fresh() {
+    let config = cbindgen::Config::from_file(root().join("ffi/cbindgen.toml")).unwrap();
+    let builder = cbindgen::Builder::new().with_config(config).with_src(root().join("ffi/src/lib.rs"));
+    let mut header = Vec::new();
+    builder.generate().unwrap().write(&mut header);
+    check("include/tickwire.h", &String::from_utf8(header).unwrap());
+}
+
+fn enums_file() -> PathBuf {
+    root().join("ffi/src/api/enums.rs")
+}
+
+fn enum_names() -> Vec<String> {
+    let source = fs::read_to_string(enums_file()).unwrap();
+    source.lines().filter_map(|line| Some(line.strip_prefix("pub enum ")?.strip_suffix(" {")?.to_owned())).collect()
+}
+
+/// Enums are public in C#, under their plain names. Structs stay internal, and keep their `Tw`.
+fn csharp_name(name: String) -> String {
+    name.strip_prefix("Tw").filter(|_| enum_names().contains(&name)).unwrap_or(&name).to_owned()
+}
+
+fn check_csharp(name: &str, builder: csbindgen::Builder) {
+    let file = scratch_dir("generated").join(name);
+    builder.csharp_type_rename(csharp_name).generate_csharp_file(&file).unwrap();
+    let fresh = fs::read_to_string(file).unwrap();
+    let trimmed: String = fresh.trim().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    check(&format!("bindings/csharp/Tickwire/Generated/{name}"), &trimmed);
+}
+
+#[test]
+fn the_csharp_enums_are_fresh() {
+    let builder = csbindgen::Builder::new()
+        .input_extern_file(enums_file())
+        .always_included_types(enum_names())
+        .csharp_namespace("Tickwire")
+        .csharp_class_accessibility("public");
+    check_csharp("Enums.g.cs", builder);
+}
+
+#[test]
+fn the_csharp_imports_are_fresh() {
+    let builder = sources_in(&root().join("ffi/src/api"))
+        .into_iter()
+        .filter(|file| *file != enums_file())
+        .fold(csbindgen::Builder::new(), csbindgen::Builder::input_extern_file)
+        .csharp_namespace("Tickwire.Interop")
+        .csharp_dll_name("tickwire_native")
+        .csharp_generate_const_filter(|name| name.starts_with("TW_"));
+    check_csharp("NativeMethods.g.cs", builder);
+}
+
+fn sources_in(dir: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<_> = fs::read_dir(dir).unwrap().map(|file| file.unwrap().path()).collect();
+    files.sort();
+    files
+}

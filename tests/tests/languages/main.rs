@@ -1,0 +1,9 @@
+//! The C and C# bindings, built and run as their users would. They are one test program so that each is built once.
+
+mod csharp;
+mod foreign_client;
+mod foreign_server;
+mod header;
+
+/// The name that the example programs give their game.
+const GAME: &str = "example 1";
