@@ -11,8 +11,6 @@ pub(crate) enum Error {
     Usage(String),
     #[error("port {} is in use on {}; stop what is using it, or pass another port with --listen", .0.port(), .0.ip())]
     PortInUse(SocketAddr),
-    #[error("cannot listen: {0}; give --listen an address of this machine, such as 127.0.0.1:4585")]
-    Listen(tickwire::Error),
     #[error("{bots} bots need {needed} open files but the limit is {limit}; raise it (ulimit -Hn) or run fewer bots")]
     OpenFiles { bots: u32, needed: u64, limit: u64 },
     #[error("could not {action}: {source}")]

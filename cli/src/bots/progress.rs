@@ -47,6 +47,7 @@ impl Progress {
             counted(connected, "bot"),
             thousands(swarm.pose_updates())
         ));
-        self.bar.set_prefix(format!("{picture}  {doing}"));
+        // An echoed ^C moves the cursor down a line, so the top line escapes being cleared. A blank one does no harm.
+        self.bar.set_prefix(format!(" \n{picture}  {doing}"));
     }
 }

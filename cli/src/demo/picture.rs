@@ -9,8 +9,8 @@ use tickwire::{Client, Vec3};
 use super::canvas::{Canvas, Ink};
 use crate::bots::Swarm;
 
-/// Lines that are not the map's: its frame, the bar, and one to keep the terminal from scrolling.
-const OTHER_LINES: usize = 4;
+/// Lines that are not the map's: the margin, its frame, the bar, and one to keep the terminal from scrolling.
+const OTHER_LINES: usize = 5;
 /// Columns that are not the map's: the margin, its frame and the legend.
 const OTHER_COLUMNS: usize = 36;
 const FEWEST_ROWS: usize = 8;
@@ -44,14 +44,14 @@ pub(super) fn draw(swarm: &Swarm<'_>, world_size: f32, (lines, columns): (u16, u
     let legend = [
         String::new(),
         style("Tickwire").for_stderr().bold().to_string(),
-        format!("{world_size} m of map, as bots see it"),
+        format!("a {world_size} m map, as bots see it"),
         String::new(),
         key(Ink::Bot, "⠶", "bots, each a real client"),
         key(Ink::Npc, "⠶", "non-player entities"),
         String::new(),
         key(Ink::Followed, "@", "one of the bots"),
         key(Ink::ViewEdge, "⠶", "the edge of its view"),
-        key(Ink::InView, "⠶", &format!("the {in_view} that it is sent")),
+        key(Ink::InView, "⠶", &format!("{in_view} entities in that view")),
     ];
     let beside = |line: usize| legend.get(line).map_or("", String::as_str);
     canvas.lines().iter().enumerate().map(|(line, map)| format!("  {map}  {}\n", beside(line))).collect()

@@ -53,7 +53,6 @@ impl Runner {
         config.tick_rate = args.tick_rate;
         let server = net.listen(&args.listen, config).map_err(|error| match error {
             tickwire::Error::AddressInUse(address) => Error::PortInUse(address),
-            tickwire::Error::Io { .. } => Error::Listen(error),
             _ => Error::Library(error),
         })?;
         let game = Game::new(&mut net[server], args, seed)?;
