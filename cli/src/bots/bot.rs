@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use tickwire::{
-    Bounds, Channel, Client, ClientEvent, ClientId, ClientState, EntityId, Error, Pose, Reason, Result, Tick, Vec3,
+    Bounds, Channel, Client, ClientEvent, ClientId, ClientState, EntityId, Error, Pose, Reason, Result, Vec3,
 };
 
 use super::echoes::Echoes;
@@ -75,14 +75,26 @@ impl Bot {
         self.status == Status::Connecting || (self.is_connected() && self.avatar.is_none())
     }
 
-    pub fn handle(&mut self, event: ClientEvent<'_>, client: &Client, sightings: &mut Sightings) {
+    /// Takes the events that one poll brought for this bot.
+    pub fn handle<'e>(
+        &mut self,
+        events: impl Iterator<Item = ClientEvent<'e>>,
+        client: &Client,
+        sightings: &mut Sightings,
+    ) {
+        events.for_each(|event| self.handle_one(event, client, sightings));
+        self.disagreement = self.disagreement.or(sightings.check());
+    }
+
+    #[inline]
+    fn handle_one(&mut self, event: ClientEvent<'_>, client: &Client, sightings: &mut Sightings) {
         match event {
-            ClientEvent::Moved { entity, pose, tick, .. } => self.sight(entity, tick, &pose, sightings),
+            ClientEvent::Moved { entity, pose, tick, .. } => sightings.note(entity, tick, &pose),
             ClientEvent::Entered { entity, pose, .. } if client.avatar() == Some(entity) => {
                 let bounds = client.map_config().and_then(|config| config.bounds);
                 self.avatar = Some(Avatar::new(entity, pose, bounds, self.seed));
             }
-            ClientEvent::Entered { entity, pose, tick, .. } => self.sight(entity, tick, &pose, sightings),
+            ClientEvent::Entered { entity, pose, tick, .. } => sightings.note(entity, tick, &pose),
             ClientEvent::Message { channel: Channel::RELIABLE, data, .. } => self.echoes.receive(data),
             ClientEvent::MapLeft { .. } => self.avatar = None,
             ClientEvent::Connected { .. } => self.status = Status::Connected,
@@ -115,12 +127,6 @@ impl Bot {
         let Some(avatar) = &mut self.avatar else { return Ok(()) };
         avatar.pose.velocity = Vec3::ZERO;
         avatar.publish(client)
-    }
-
-    fn sight(&mut self, entity: EntityId, tick: Tick, pose: &Pose, sightings: &mut Sightings) {
-        if !sightings.agrees(entity, tick, pose) {
-            self.disagreement.get_or_insert(ViewFault::Disagreement { entity, tick: tick.0 });
-        }
     }
 }
 

@@ -5,46 +5,70 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 use tickwire::{EntityId, Pose, Tick};
 
+use super::views::ViewFault;
+
 /// How many ticks are remembered: a second at 30 Hz, which is more than jitter puts between two bots.
 const TICKS_KEPT: usize = 32;
 
 /// A fingerprint of the first pose seen for each entity at each recent tick.
 ///
-/// Every decoded pose passes through here. A table for each tick keeps the look-ups of the moment in cache, and lets
-/// an old tick be forgotten all at once.
+/// Every decoded pose passes through here, and the cost is in cache misses. So sightings are noted first and then
+/// looked up in one tight loop, where the misses overlap. A table for each tick lets an old one be forgotten at once.
 #[derive(Debug, Default)]
 pub(super) struct Sightings {
+    noted: Vec<Sighting>,
     ticks: [TickTable; TICKS_KEPT],
     /// How many sightings had an earlier one to be compared with.
     pub compared: u64,
     pub disagreed: u64,
 }
 
+#[derive(Debug)]
+struct Sighting {
+    entity: EntityId,
+    tick: Tick,
+    fingerprint: u64,
+}
+
 #[derive(Debug, Default)]
 struct TickTable {
-    tick: u64,
+    tick: Tick,
     poses: FxHashMap<EntityId, u64>,
 }
 
 impl Sightings {
-    /// Records a sighting, and returns false if it contradicts an earlier one.
-    pub fn agrees(&mut self, entity: EntityId, Tick(tick): Tick, pose: &Pose) -> bool {
-        let table = &mut self.ticks[(tick % TICKS_KEPT as u64) as usize];
-        if tick < table.tick {
-            return true;
+    pub fn note(&mut self, entity: EntityId, tick: Tick, pose: &Pose) {
+        self.noted.push(Sighting { entity, tick, fingerprint: fingerprint(pose) });
+    }
+
+    /// Compares what was noted since the last call with earlier sightings, and gives the first contradiction.
+    pub fn check(&mut self) -> Option<ViewFault> {
+        let mut fault = None;
+        for run in self.noted.chunk_by(|a, b| a.tick == b.tick) {
+            let tick = run[0].tick;
+            let Some(poses) = self.ticks[(tick.0 % TICKS_KEPT as u64) as usize].open(tick) else { continue };
+            let known = poses.len();
+            for &Sighting { entity, fingerprint, .. } in run {
+                if *poses.entry(entity).or_insert(fingerprint) != fingerprint {
+                    self.disagreed += 1;
+                    fault.get_or_insert(ViewFault::Disagreement { entity, tick });
+                }
+            }
+            self.compared += (run.len() - (poses.len() - known)) as u64;
         }
-        if tick > table.tick {
-            table.tick = tick;
-            table.poses.clear();
+        self.noted.clear();
+        fault
+    }
+}
+
+impl TickTable {
+    /// The poses of `tick`, or `None` if a later tick has taken its place.
+    fn open(&mut self, tick: Tick) -> Option<&mut FxHashMap<EntityId, u64>> {
+        if tick > self.tick {
+            self.tick = tick;
+            self.poses.clear();
         }
-        let seen = fingerprint(pose);
-        let Some(&first) = table.poses.get(&entity) else {
-            table.poses.insert(entity, seen);
-            return true;
-        };
-        self.compared += 1;
-        self.disagreed += u64::from(first != seen);
-        first == seen
+        (tick == self.tick).then_some(&mut self.poses)
     }
 }
 
@@ -62,6 +86,13 @@ mod tests {
     use tickwire::{Quat, Vec3};
 
     use super::*;
+
+    impl Sightings {
+        fn agrees(&mut self, entity: EntityId, tick: Tick, pose: &Pose) -> bool {
+            self.note(entity, tick, pose);
+            self.check().is_none()
+        }
+    }
 
     fn entity(bits: u64) -> EntityId {
         EntityId::from_bits(bits)

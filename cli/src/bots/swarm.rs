@@ -1,5 +1,6 @@
 //! The course of a run: join, walk, settle, check and leave.
 
+use std::iter;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
@@ -205,9 +206,8 @@ impl<'a> Swarm<'a> {
         while let Some(&(id, _)) = events.peek() {
             let (bot, client) = (&mut self.bots[self.index_of[&id]], &self.net[id]);
             self.connected -= usize::from(bot.is_connected());
-            while let Some((_, event)) = events.next_if(|&(next, _)| next == id) {
-                bot.handle(event, client, &mut self.sightings);
-            }
+            let own = iter::from_fn(|| events.next_if(|&(next, _)| next == id).map(|(_, event)| event));
+            bot.handle(own, client, &mut self.sightings);
             self.connected += usize::from(bot.is_connected());
             if let Some(rate) = client.tick_rate().filter(|&rate| rate != self.rota.tick_rate()) {
                 self.rota = Rota::new(self.args.count, rate, self.net.now());

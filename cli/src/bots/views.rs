@@ -1,7 +1,7 @@
 //! The check of a resting bot's view against where the other bots really stand.
 
 use rustc_hash::FxHashMap;
-use tickwire::{EntityId, MapConfig, Pose, Vec3};
+use tickwire::{EntityId, MapConfig, Pose, Tick, Vec3};
 
 /// How a view can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -17,7 +17,7 @@ pub(crate) enum ViewFault {
     #[error("entity {entity} is seen still moving, or facing the wrong way")]
     NotAtRest { entity: EntityId },
     #[error("two bots saw different poses for entity {entity} at tick {tick}")]
-    Disagreement { entity: EntityId, tick: u64 },
+    Disagreement { entity: EntityId, tick: Tick },
 }
 
 /// The outcome for one view.
