@@ -75,22 +75,17 @@ impl Sides {
 
     /// Runs the workload, and says at what rate.
     ///
-    /// The clients answer each of the server's ticks as soon as it ends. They may still be at it when the next begins,
-    /// but never fall further behind, so a slow machine slows the turn down and overflows no buffer.
+    /// The two sides never work at once. The cores share a cache, so the clients' checks would otherwise show in the
+    /// server's time. A slow machine slows the turn down, and overflows no buffer.
     fn run_ticks(&mut self, plan: Plan) -> Result<f64> {
         self.wait_for_tick();
         let start = Instant::now();
-        for tick in plan.ticks() {
+        for _ in plan.ticks() {
             self.server.ask::<()>(&ServerOrder::Tick)?;
-            if tick.0 > 1 {
-                self.clients.hear::<()>()?;
-            }
-            self.clients.tell(&ClientsOrder::Tick)?;
+            self.clients.ask::<()>(&ClientsOrder::Tick)?;
             self.wait_for_tick();
         }
-        let rate = plan.last_tick().0 as f64 / start.elapsed().as_secs_f64();
-        self.clients.hear::<()>()?;
-        Ok(rate)
+        Ok(plan.last_tick().0 as f64 / start.elapsed().as_secs_f64())
     }
 
     /// Sleeps until a tick is due. Time lost to a stall is not made up with a burst.

@@ -75,8 +75,8 @@ impl TickTable {
 /// Poses are decoded from integers, so two bots that agree do so to the bit.
 fn fingerprint(&Pose { position: p, rotation: r, velocity: v, .. }: &Pose) -> u64 {
     let mut hasher = FxHasher::default();
-    for value in [p.x, p.y, p.z, r.x, r.y, r.z, r.w, v.x, v.y, v.z] {
-        hasher.write_u32(value.to_bits());
+    for (low, high) in [(p.x, p.y), (p.z, r.x), (r.y, r.z), (r.w, v.x), (v.y, v.z)] {
+        hasher.write_u64(u64::from(high.to_bits()) << 32 | u64::from(low.to_bits()));
     }
     hasher.finish()
 }

@@ -54,12 +54,16 @@ impl Loop {
             };
             spent += self.inbox.inputs.len().max(1);
             let (now, carrier) = (self.network.now(), self.network.carrier(owner));
-            let (inputs, bytes) = (self.inbox.inputs.drain(..), &mut self.inbox.bytes);
+            let (mut inputs, bytes) = (self.inbox.inputs.drain(..), &mut self.inbox.bytes);
             match owner {
                 Owner::Server(id) => {
                     let Ok(server) = find_server(&mut self.servers, id) else { continue };
                     let handshakes = server.key_exchanges();
-                    for input in inputs {
+                    while let Some(input) = inputs.next() {
+                        server.expect_packets([0, 1].map(|ahead| match inputs.as_slice().get(ahead) {
+                            Some(Input::Packet(_, range)) => Some(&bytes[range.clone()]),
+                            _ => None,
+                        }));
                         match input {
                             Input::Packet(path, range) => {
                                 server.handle_packet(now, &path, &mut bytes[range], carrier, &mut events.servers);

@@ -7,7 +7,7 @@ use super::sent::Sent;
 use super::unreliable::{Queue, Reassembly};
 use super::{Delivery, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES};
 use crate::base::{Channel, Error, Result};
-use crate::wire::{Cursor, Malformed};
+use crate::wire::{Cursor, Malformed, prefetch};
 
 /// A queue with more than this waiting is a transfer: it is paced, and goes after the tick's small messages and poses.
 const BULK_BYTES: usize = 8 << 10;
@@ -76,6 +76,12 @@ impl Channels {
                 self.streams.push(Stream { channel, sender: Sender::default(), receiver: Receiver::default() });
             }
         }
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.lanes[0]);
+        prefetch(&self.streams[0]);
+        self.unreliable.prefetch();
     }
 
     pub(super) fn has(&self, channel: Channel) -> bool {

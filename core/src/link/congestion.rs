@@ -96,6 +96,11 @@ impl Congestion {
         }
     }
 
+    /// The path's round trip with no queue: very long, until it is measured.
+    pub(super) fn base(&self) -> Duration {
+        self.base
+    }
+
     pub(super) fn is_full(&self, in_flight: usize) -> bool {
         in_flight >= self.window
     }

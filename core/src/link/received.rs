@@ -27,6 +27,15 @@ impl Ring {
     }
 }
 
+/// The smallest of some packet numbers, or the largest number when there are none.
+struct Oldest(u64);
+
+impl Default for Oldest {
+    fn default() -> Self {
+        Self(u64::MAX)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Received {
     /// One more than the largest number seen.
@@ -37,7 +46,7 @@ pub(super) struct Received {
     /// The other side has heard about everything below this.
     confirmed: u64,
     /// The oldest packet kept since the last ack went out. A late one can lie below what that ack reached.
-    unmentioned: Option<u64>,
+    unmentioned: Oldest,
     /// Packets that want an acknowledgement and have had none, and when it has to go.
     waiting: u32,
     due: Option<Time>,
@@ -68,7 +77,7 @@ impl Received {
     pub(super) fn keep(&mut self, now: Time, number: u64) {
         self.kept.set(number, true);
         self.confirmed = self.confirmed.min(number);
-        self.unmentioned = Some(self.unmentioned.map_or(number, |oldest| oldest.min(number)));
+        self.unmentioned.0 = self.unmentioned.0.min(number);
         if number >= self.kept_end {
             (self.kept_end, self.kept_at) = (number + 1, now);
         }
@@ -87,7 +96,7 @@ impl Received {
 
     /// Writes an ack unless the other side knows it all, and returns the end of what it covers, or 0.
     pub(super) fn write_ack(&mut self, now: Time, out: &mut Cursor) -> u64 {
-        (self.waiting, self.due, self.unmentioned) = (0, None, None);
+        (self.waiting, self.due, self.unmentioned) = (0, None, Oldest::default());
         if self.confirmed >= self.kept_end || self.next - self.kept_end >= WINDOW {
             return 0;
         }
@@ -97,7 +106,7 @@ impl Received {
 
     /// The other side has received an ack that reached up to `end`.
     pub(super) fn confirm(&mut self, end: u64) {
-        self.confirmed = self.confirmed.max(end).min(self.unmentioned.unwrap_or(u64::MAX));
+        self.confirmed = self.confirmed.max(end).min(self.unmentioned.0);
     }
 
     fn ranges(&self) -> impl Iterator<Item = Range<u64>> {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::base::{Channel, Time};
+use crate::wire::prefetch;
 
 /// With more packets than this unresolved, the oldest counts as lost.
 const MAX_UNRESOLVED: usize = 8192;
@@ -41,6 +42,11 @@ impl Sent {
         self.first + self.packets.len() as u64
     }
 
+    pub(super) fn prefetch(&self) {
+        self.packets.front().into_iter().chain(self.packets.back()).for_each(prefetch);
+        self.cargo.front().into_iter().for_each(prefetch);
+    }
+
     /// Every packet below this number is acknowledged or lost.
     pub(super) fn first_unresolved(&self) -> u64 {
         self.first
@@ -66,6 +72,12 @@ impl Sent {
 
     pub(super) fn oldest(&self) -> Option<&SentPacket> {
         self.packets.front()?.as_ref()
+    }
+
+    /// When the first packet from `number` on that wants an ack was sent.
+    pub(super) fn first_waiting_from(&self, number: u64) -> Option<Time> {
+        let packets = self.packets.iter().skip(number.saturating_sub(self.first) as usize);
+        packets.flatten().find(|packet| packet.size > 0).map(|packet| packet.time)
     }
 
     /// The part of `numbers` that can still be unresolved.

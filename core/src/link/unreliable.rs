@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::MAX_UNRELIABLE_BYTES;
 use super::frame::{FRAGMENT, Fragment, Frame, MESSAGE};
 use crate::base::{Channel, Time};
-use crate::wire::{Cursor, Malformed, Put, Reader};
+use crate::wire::{Cursor, Malformed, Put, Reader, prefetch};
 
 /// The most bytes that can wait to be sent.
 const MAX_QUEUED: usize = 256 << 10;
@@ -30,6 +30,10 @@ pub(super) struct Queue {
 impl Queue {
     pub(super) fn len(&self) -> usize {
         self.frames.len() - self.head
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.frames[self.head..]);
     }
 
     /// Queues a message, or says that there is no room.

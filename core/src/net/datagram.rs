@@ -29,8 +29,13 @@ pub(super) struct Outbox {
 }
 
 impl Outbox {
-    /// Small enough to stay in the processor's cache between sealing and sending.
-    pub(super) const CAPACITY: usize = 64;
+    /// Sending runs so much kernel code that it empties the processor's cache. So a tick is sealed in large parts,
+    /// which are still small enough to be in the cache when they are sent.
+    const MAX_BYTES: usize = 256 << 10;
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes.len() >= Self::MAX_BYTES
+    }
 
     pub(super) fn add(&mut self, path: &Path, packet: &[u8]) {
         let start = self.bytes.len();

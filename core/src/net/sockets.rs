@@ -283,7 +283,7 @@ impl Network for Sockets {
 impl Carrier for Sockets {
     fn send(&mut self, path: &Path, packet: &[u8]) {
         if path.transport == Transport::Udp {
-            if self.outbox.socket != Some(path.socket) || self.outbox.datagrams.len() == Outbox::CAPACITY {
+            if self.outbox.socket != Some(path.socket) || self.outbox.is_full() {
                 self.send_outbox();
             }
             self.outbox.add(path, packet);

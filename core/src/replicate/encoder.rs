@@ -1,108 +1,214 @@
-//! Encodes each entity once a tick for each baseline age, however many peers need it.
+//! What all views share in a tick: which entities have changed, and each one's bits, encoded once for each baseline age.
 
-use super::history::{History, MAX_AGE};
-use super::pose_codec::{MAX_STATE_BYTES, write_difference, write_whole};
+use super::bitset::{Bitset, ones};
+use super::history::{History, KEY_EVERY, MAX_AGE, is_kept};
+use super::pose_codec::{MAX_STATE_BYTES, short_difference, write_difference, write_whole};
 use crate::base::Tick;
 use crate::wire::BitWriter;
 use crate::world::World;
 
-/// A code of at most this many bits is kept in place, with room to go out in one write with its record's first bit.
-pub(super) const INLINE_BITS: u16 = 55;
-const NONE: u32 = u32::MAX;
+/// A code of at most this many bits is kept in place.
+const INLINE_BITS: u32 = 49;
+/// The codes that an entity keeps: one for the whole state, and the others for baselines. Those of successive key ticks
+/// get different places. Two that share a place replace each other.
+const PLACES: usize = 6;
+/// With fewer peers than this there is little to share, so every tick is a key tick, which saves bytes.
+const CROWD: usize = 64;
+/// A baseline is encoded for in advance when one in this many acks has left a peer on it.
+const POPULAR: u32 = 6;
+/// For at most this many ticks an entity that nobody sees any more is still encoded in advance.
+const FORGET_EVERY: u64 = 64;
 
-/// An entity's state, encoded against one baseline.
-#[derive(Clone, Copy)]
-pub(super) struct Code {
-    /// The bits themselves, or where they start in the encoder's spill.
-    pub(super) bits: u64,
-    /// 0 in an entity's entry that is not yet filled.
-    pub(super) len: u16,
-    /// The age of the baseline, or 0 for the whole state.
-    pub(super) age: u8,
-    /// The same entity's next code, in `others`.
-    next: u32,
-}
+/// An entity's state, encoded against one baseline: 5 bits of age, 10 of length, and the bits themselves or where they
+/// start in the encoder's spill. It is 0 in a place that is not filled.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Code(u64);
 
 impl Code {
-    const EMPTY: Self = Self { bits: 0, len: 0, age: 0, next: NONE };
+    fn new(age: u8, len: u32, bits: u64) -> Self {
+        Self(u64::from(age) | u64::from(len) << 5 | bits << 15)
+    }
+
+    /// The age of the baseline, or 0 for the whole state.
+    #[inline]
+    pub(super) fn age(self) -> u8 {
+        self.0 as u8 & 31
+    }
+
+    #[inline]
+    pub(super) fn len(self) -> u32 {
+        self.0 as u32 >> 5 & 1023
+    }
+
+    /// Whether it is filled, of this age, and kept in place.
+    #[inline]
+    pub(super) fn is_inline_at(self, age: u8) -> bool {
+        ((self.0 as u32 & 0x7fff) ^ u32::from(age)).rotate_right(5).wrapping_sub(1) < INLINE_BITS
+    }
+
+    #[inline]
+    pub(super) fn bits(self) -> u64 {
+        self.0 >> 15
+    }
 }
 
+/// A tick's time goes into waiting for memory, so what the views jump around in is kept small and dense.
 #[derive(Default)]
 pub(crate) struct Encoder {
     tick: Tick,
-    history: History,
-    /// Each entity's first code of this tick. Most peers have the same baseline, so most entities have no other.
-    first: Vec<Code>,
-    others: Vec<Code>,
+    pub(super) is_key: bool,
+    /// For each recent key tick, by age, how many of its packets are acknowledged.
+    acks: [u32; MAX_AGE as usize + 1],
+    /// The entities that have changed in this tick, and for every entity the tick of its last change.
+    changed: Bitset,
+    changed_at: Vec<Tick>,
+    /// For each place, every entity's code.
+    codes: [Vec<Code>; PLACES],
+    /// For each place, the entities that have a code there.
+    encoded: [Bitset; PLACES],
+    /// The entities that peers have lately needed. Each is forgotten now and then, to find out if it still is.
+    wanted: Bitset,
+    /// The entities that are in this tick's history.
+    recorded: Bitset,
     spill: Vec<u8>,
-    encoded: Vec<u32>,
+    history: History,
 }
 
 impl Encoder {
-    pub(crate) fn begin(&mut self, world: &World) {
+    /// Starts a tick by encoding what has lately been wanted against the popular baselines. Doing that here reads
+    /// the entities and their history in order, where the views would jump all over them.
+    pub(crate) fn begin(&mut self, world: &World, peers: usize) {
         self.tick = world.tick();
+        self.is_key = peers < CROWD || self.tick.0.is_multiple_of(KEY_EVERY);
+        self.acks.rotate_right(1);
+        self.acks[0] = 0;
         self.history.open(self.tick);
-        for entity in self.encoded.drain(..) {
-            self.first[entity as usize] = Code::EMPTY;
-        }
-        self.first.resize(world.changed().len(), Code::EMPTY);
-        self.others.clear();
         self.spill.clear();
+
+        let words = world.changed().len();
+        for (codes, encoded) in self.codes.iter_mut().zip(&mut self.encoded) {
+            for (_, codes) in encoded.0.iter().zip(codes.chunks_exact_mut(64)).filter(|(word, _)| **word != 0) {
+                codes.fill(Code::default());
+            }
+            codes.resize(words * 64, Code::default());
+            encoded.reset(words);
+        }
+        self.changed.0.clear();
+        self.changed.0.extend(world.changed());
+        self.changed_at.resize(words * 64, Tick(0));
+        self.wanted.0.resize(words, 0);
+        self.recorded.reset(words);
+
+        let popular = self.popular_ages();
+        for (word, &changed) in world.changed().iter().enumerate() {
+            let entities = |bits| ones(bits).map(|bit| word as u32 * 64 + bit);
+            entities(changed).for_each(|entity| self.changed_at[entity as usize] = self.tick);
+            if (word as u64 + self.tick.0).is_multiple_of(FORGET_EVERY) {
+                self.wanted.0[word] = 0;
+            }
+            for entity in entities(self.wanted.0[word] & changed) {
+                for age in ones(popular.into()) {
+                    self.encode(world, entity, age as u8);
+                }
+            }
+        }
     }
 
-    /// The entity's present state for a peer that has acknowledged it as of `baseline`.
+    /// The tick of the entity's last change.
     #[inline]
-    pub(super) fn code(&mut self, world: &World, entity: u32, baseline: Option<Tick>) -> Code {
-        let age = baseline.map(|baseline| self.tick.0 - baseline.0).filter(|&age| age <= MAX_AGE).unwrap_or(0) as u8;
-        let code = self.first[entity as usize];
-        if code.age == age && code.len > 0 { code } else { self.find_or_encode(world, entity, age) }
+    pub(super) fn changed_at(&self, entity: u32) -> Tick {
+        if self.changed.contains(entity) { self.tick } else { self.changed_at[entity as usize] }
+    }
+
+    pub(super) fn count_ack(&mut self, key_tick: Tick) {
+        if let Some(acks) = self.acks.get_mut((self.tick.0 - key_tick.0) as usize) {
+            *acks += 1;
+        }
+    }
+
+    /// One bit for each age that many peers' newest baseline has.
+    fn popular_ages(&self) -> u32 {
+        let total = self.acks.iter().copied().max().unwrap_or(0);
+        let (mut ages, mut moved_on) = (0, 0);
+        for (age, &acks) in self.acks.iter().enumerate() {
+            ages |= u32::from(acks.saturating_sub(moved_on) * POPULAR > total) << age;
+            moved_on = moved_on.max(acks);
+        }
+        ages
+    }
+
+    /// Every entity's code in the place of `age`. An entry may be empty, or of another age.
+    #[inline]
+    pub(super) fn ready(&self, age: u8) -> &[Code] {
+        &self.codes[place(age)]
+    }
+
+    /// The entity's present state against its baseline of this age, which has to be one that a peer has acknowledged.
+    pub(super) fn code(&mut self, world: &World, entity: u32, age: u8) -> Code {
+        match self.ready(age)[entity as usize] {
+            code if code.age() == age && code.len() > 0 => code,
+            _ => {
+                self.wanted.insert(entity);
+                self.encode(world, entity, age).expect("what a peer acknowledged was sent")
+            }
+        }
     }
 
     pub(super) fn write(&self, code: Code, out: &mut BitWriter) {
-        if code.len <= INLINE_BITS {
-            out.write(code.bits, code.len.into());
+        if code.len() <= INLINE_BITS {
+            out.write(code.bits(), code.len());
         } else {
-            out.append(&self.spill[code.bits as usize..], code.len.into());
+            out.append(&self.spill[code.bits() as usize..], code.len() as usize);
         }
     }
 
-    fn find_or_encode(&mut self, world: &World, entity: u32, age: u8) -> Code {
-        let first = self.first[entity as usize];
-        let mut next = first.next;
-        while let Some(&code) = self.others.get(next as usize) {
-            if code.age == age {
-                return code;
+    /// `None` when the entity was sent to nobody `age` ticks ago.
+    #[inline(never)]
+    fn encode(&mut self, world: &World, entity: u32, age: u8) -> Option<Code> {
+        let (state, tick) = (&world.at(entity).state, self.tick);
+        let baseline = if age == 0 { None } else { Some(self.history.get(Tick(tick.0 - u64::from(age)), entity)?) };
+        let code = match baseline.and_then(|baseline| short_difference(baseline, state, tick)) {
+            Some((bits, len)) if len <= INLINE_BITS => Code::new(age, len, bits),
+            _ => {
+                let mut buffer = [0; MAX_STATE_BYTES];
+                let mut out = BitWriter::new(&mut buffer);
+                match baseline {
+                    Some(baseline) => write_difference(&mut out, baseline, state, tick),
+                    None => write_whole(&mut out, state, tick),
+                }
+                let (len, start) = (out.position() as u32, self.spill.len() as u64);
+                if len > INLINE_BITS {
+                    self.spill.extend_from_slice(&buffer[..len.div_ceil(8) as usize]);
+                }
+                Code::new(
+                    age,
+                    len,
+                    if len > INLINE_BITS {
+                        start
+                    } else {
+                        u64::from_le_bytes(std::array::from_fn(|byte| buffer[byte]))
+                    },
+                )
             }
-            next = code.next;
-        }
-
-        let state = &world.at(entity).state;
-        let mut buffer = [0; MAX_STATE_BYTES];
-        let mut out = BitWriter::new(&mut buffer);
-        if age == 0 {
-            write_whole(&mut out, state, self.tick);
-        } else {
-            let baseline = self.history.get(Tick(self.tick.0 - u64::from(age)), entity);
-            write_difference(&mut out, baseline.expect("what a peer acknowledged was sent"), state, self.tick);
-        }
-        let len = out.position() as u16;
-        let bits = if len <= INLINE_BITS {
-            u64::from_le_bytes(std::array::from_fn(|byte| buffer[byte]))
-        } else {
-            let start = self.spill.len();
-            self.spill.extend_from_slice(&buffer[..usize::from(len).div_ceil(8)]);
-            start as u64
         };
-
-        let code = Code { bits, len, age, next: first.next };
-        if first.len == 0 {
-            self.first[entity as usize] = code;
-            self.encoded.push(entity);
-            self.history.put(self.tick, entity, state);
-        } else {
-            self.first[entity as usize].next = self.others.len() as u32;
-            self.others.push(code);
+        self.codes[place(age)][entity as usize] = code;
+        self.encoded[place(age)].insert(entity);
+        if is_kept(self.is_key, age) && self.recorded.insert(entity) {
+            self.history.add(tick, entity, state);
         }
-        code
+        Some(code)
     }
+}
+
+#[inline]
+fn place(age: u8) -> usize {
+    const TABLE: [u8; 32] = {
+        let (mut table, mut age) = ([0; 32], 1);
+        while age < table.len() {
+            table[age] = 1 + (age % (PLACES - 1)) as u8;
+            age += 1;
+        }
+        table
+    };
+    TABLE[usize::from(age % 32)].into()
 }

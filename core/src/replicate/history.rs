@@ -7,6 +7,18 @@ use crate::world::State;
 pub(super) const MAX_AGE: u64 = 31;
 const TICKS: usize = MAX_AGE as usize + 1;
 
+/// On a *key* tick, every state that is sent is kept as a possible baseline. With many peers only every fourth tick is
+/// one, so that peers with different round trips share their baselines, and with them the work of encoding.
+pub(super) const KEY_EVERY: u64 = 4;
+/// On another tick, a state is kept only when its own baseline is missing or older than this.
+const STALE_AGE: u8 = 12;
+
+/// Whether both sides keep a state that was sent against a baseline of this age.
+#[inline]
+pub(super) fn is_kept(is_key: bool, age: u8) -> bool {
+    is_key || age == 0 || age > STALE_AGE
+}
+
 /// One tick's states, as a sparse set: it needs no clearing, and its size follows what moved.
 #[derive(Default)]
 struct Frame {
@@ -45,14 +57,15 @@ impl History {
         frame.tick == tick
     }
 
+    /// The number of states that a tick holds.
+    pub(super) fn count(&self, tick: Tick) -> usize {
+        self.0[tick.0 as usize % TICKS].states.len()
+    }
+
     /// Stores a state under a tick that [`open`](Self::open) has accepted.
     #[inline]
-    pub(super) fn put(&mut self, tick: Tick, key: u32, state: &State) {
+    pub(super) fn add(&mut self, tick: Tick, key: u32, state: &State) {
         let frame = &mut self.0[tick.0 as usize % TICKS];
-        if let Some(place) = frame.place(key) {
-            frame.states[place].1 = *state;
-            return;
-        }
         if frame.places.len() <= key as usize {
             frame.places.resize(key as usize + 1, 0);
         }

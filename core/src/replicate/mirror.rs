@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Control;
 use super::history::History;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Run};
 use super::moves::{MAX_MOVE_BITS, write_move};
 use super::pose_codec::{read_difference, read_whole};
 use super::updates::UpdateReader;
+use super::{Control, MAX_VIEW};
 use crate::base::{EntityId, Error, MapId, PeerId, Result, Tick};
 use crate::link::StateSource;
 use crate::wire::{BitWriter, Malformed};
@@ -54,6 +54,7 @@ pub(crate) struct Mirror {
     tick_rate: u32,
     place: Option<Place>,
     slots: Vec<Slot>,
+    moved: Vec<u32>,
     index: BTreeMap<EntityId, u32>,
     /// Sorted by slot.
     owned: Vec<Owned>,
@@ -73,6 +74,7 @@ impl Mirror {
             tick_rate,
             place: None,
             slots: Vec::new(),
+            moved: Vec::new(),
             index: BTreeMap::new(),
             owned: Vec::new(),
             flushes: Tick(0),
@@ -145,54 +147,77 @@ impl Mirror {
 
     /// Applies a state frame, and says whether all of it was kept. One that is very late has lost its baselines.
     pub(crate) fn on_state(&mut self, frame: &[u8], tell: &mut impl FnMut(Change)) -> Result<bool, Malformed> {
-        let mut reader = UpdateReader::new(frame)?;
+        let reader = UpdateReader::new(frame)?;
         let tick = reader.tick;
         if !self.history.open(tick) {
             return Ok(false);
         }
+        if self.history.count(tick) > MAX_VIEW {
+            return Err(Malformed);
+        }
         self.newest = self.newest.max(tick);
+        self.moved.clear();
+        let kept = self.decode(reader)?;
+
+        // Apart from the decoding, so that the square roots and divisions of many poses overlap.
+        let Some(Place { quantiser, .. }) = self.place else { return Ok(kept) };
+        for &index in &self.moved {
+            let slot = &self.slots[index as usize];
+            let Some(entity) = slot.entity else { continue };
+            if slot.owner == Some(self.peer)
+                && let Ok(owned) = self.find_owned(index)
+            {
+                self.owned[owned] = Owned::new(index, slot.taken, self.flushes);
+            }
+            tell(Change::Moved { entity, pose: quantiser.restore(&slot.pose), tick });
+        }
+        Ok(kept)
+    }
+
+    /// Brings the slots up to date, and lists those that have a new pose in `moved`.
+    #[inline(never)]
+    fn decode(&mut self, mut reader: UpdateReader) -> Result<bool, Malformed> {
+        let tick = reader.tick;
         while let Some((index, baseline)) = reader.next_record()? {
             let state = match baseline.map(|baseline| self.history.get(baseline, index)) {
-                None => read_whole(&mut reader.bits, tick)?,
                 Some(Some(baseline)) => read_difference(&mut reader.bits, baseline, tick)?,
                 Some(None) => return Ok(false),
+                None => {
+                    let mut rest = reader.bits.clone();
+                    let state = read_whole(&mut rest, tick)?;
+                    reader.bits = rest;
+                    state
+                }
             };
-            self.history.put(tick, index, &state);
+            if reader.is_kept() {
+                self.history.add(tick, index, &state);
+            }
             self.pose_updates += 1;
 
-            let peer = self.peer;
             let slot = self.slot(index);
-            if tick <= slot.tick {
-                continue;
-            }
-            slot.tick = tick;
-            // An update is repeated until its ack arrives, and the game hears of it once.
-            if std::mem::replace(&mut slot.taken, state.taken) == state.taken && slot.entity.is_some() {
-                continue;
-            }
-            slot.pose = state.pose;
-            let (Some(entity), is_own) = (slot.entity, slot.owner == Some(peer)) else { continue };
-            if is_own && let Ok(owned) = self.find_owned(index) {
-                self.owned[owned] = Owned::new(index, state.taken, self.flushes);
-            }
-            if let Some(place) = &self.place {
-                tell(Change::Moved { entity, pose: place.quantiser.restore(&state.pose), tick });
+            if tick > slot.tick {
+                slot.tick = tick;
+                // An update is repeated until its ack arrives, and the game hears of it once.
+                if std::mem::replace(&mut slot.taken, state.taken) != state.taken || slot.entity.is_none() {
+                    slot.pose = state.pose;
+                    self.moved.push(index);
+                }
             }
         }
         Ok(true)
     }
 
     pub(crate) fn on_acknowledged(&mut self, packet: u64) {
-        for (slots, flush) in self.ledger.runs(packet) {
-            if let Ok(owned) = self.find_owned(slots.start as u32) {
-                self.owned[owned].acknowledged = self.owned[owned].acknowledged.max(flush);
-            }
-        }
+        self.ledger.acknowledge(packet);
     }
 
     /// Comes before the connection's flush takes this as its source of state.
     pub(crate) fn begin_flush(&mut self, first_unresolved: u64) {
-        self.ledger.forget_before(first_unresolved);
+        self.ledger.settle(first_unresolved, |run| {
+            if let Ok(place) = self.owned.binary_search_by_key(&run.slots.start, |owned| owned.slot) {
+                self.owned[place].acknowledged = self.owned[place].acknowledged.max(run.tick);
+            }
+        });
         self.flushes = self.flushes.next();
         self.unwritten = 0..self.owned.len();
     }
@@ -243,7 +268,13 @@ impl Mirror {
     }
 
     fn find(&self, entity: EntityId) -> Result<(u32, Quantiser)> {
-        let found = self.index.get(&entity).zip(self.place.as_ref());
+        // The avatar is asked for every tick, and is usually the first that the client owns.
+        let own = self
+            .owned
+            .first()
+            .map(|owned| &owned.slot)
+            .filter(|&&slot| self.slots[slot as usize].entity == Some(entity));
+        let found = own.or_else(|| self.index.get(&entity)).zip(self.place.as_ref());
         found.map(|(&slot, place)| (slot, place.quantiser)).ok_or(Error::UnknownEntity(entity))
     }
 
@@ -276,7 +307,8 @@ impl StateSource for Mirror {
             if let (true, Slot { entity: Some(entity), pose, .. }) = (owned.is_owed(), &self.slots[owned.slot as usize])
             {
                 write_move(&mut out, *entity, owned.epoch, pose);
-                self.ledger.record(number, self.flushes, owned.slot..owned.slot + 1);
+                let slots = owned.slot..owned.slot + 1;
+                self.ledger.record(&Run { packet: number, tick: self.flushes, slots, is_kept: false, is_key: false });
             }
         }
         out.position().div_ceil(8)

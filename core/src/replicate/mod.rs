@@ -3,6 +3,7 @@
 //! Entering and leaving a view travel as control messages on channel 0, and bind an entity to a short *slot*. Poses
 //! travel in state frames, by slot, each as a difference from a state that the peer has acknowledged for that slot.
 
+mod bitset;
 mod control;
 mod encoder;
 mod history;

@@ -1,7 +1,7 @@
 //! One entity's state as bits: whole, or as what prediction from a baseline leaves.
 
 use crate::base::Tick;
-use crate::wire::{BitReader, BitWriter, Malformed, Orientation, unzigzag, zigzag};
+use crate::wire::{BitReader, BitWriter, Malformed, Orientation, pack_rices, unpack_rices, unzigzag, zigzag};
 use crate::world::{LANES, Quantised, Shape, State};
 
 /// No encoded state is longer than this.
@@ -45,7 +45,19 @@ pub(super) fn read_whole(bits: &mut BitReader, tick: Tick) -> Result<State, Malf
     Ok(State { pose: read_pose(bits)?, shape, taken })
 }
 
-#[inline]
+/// What [`write_difference`] would write and its length, for the usual state: one with no flag, that fits a word.
+#[inline(always)]
+pub(super) fn short_difference(baseline: &State, state: &State, tick: Tick) -> Option<(u64, u32)> {
+    if (state.taken, state.shape, state.pose.rotation.face) != (tick, baseline.shape, baseline.pose.rotation.face) {
+        return None;
+    }
+    let (span, lanes) = (baseline.span_to(tick), Shape::lanes(state.shape.axes));
+    let residuals = baseline.residuals(&state.pose, span);
+    let strays = (0..LANES).fold(0, |strays, lane| strays | if lanes >> lane & 1 == 0 { residuals[lane] } else { 0 });
+    let (bits, len) = pack_rices(&residuals, &orders(state.shape, span), lanes).filter(|_| strays == 0)?;
+    Some((bits << 1 | 1, len + 1))
+}
+
 pub(super) fn write_difference(out: &mut BitWriter, baseline: &State, state: &State, tick: Tick) {
     let span = baseline.span_to(state.taken);
     let residuals = baseline.residuals(&state.pose, span);
@@ -72,13 +84,27 @@ pub(super) fn write_difference(out: &mut BitWriter, baseline: &State, state: &St
             write_rotation(out, state.pose.rotation);
         }
     }
-    for (lane, order) in coded_lanes(state.shape, flags, span) {
-        out.rice(residuals[lane], order);
-    }
+    out.rices(&residuals, &orders(state.shape, span), coded_lanes(state.shape, flags));
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn read_difference(bits: &mut BitReader, baseline: &State, tick: Tick) -> Result<State, Malformed> {
+    let (word, shape, span) = (bits.peek(), baseline.shape, baseline.span_to(tick));
+    if word & 1 == 1
+        && let Some((residuals, len)) = unpack_rices(word >> 1, &orders(shape, span), Shape::lanes(shape.axes))
+    {
+        bits.skip(len + 1)?;
+        return Ok(State { pose: baseline.apply(residuals, span), shape, taken: tick });
+    }
+    // The copy lets the reader stay in registers on the usual way.
+    let mut rest = bits.clone();
+    let state = read_any_difference(&mut rest, baseline, tick)?;
+    *bits = rest;
+    Ok(state)
+}
+
+#[inline(never)]
+fn read_any_difference(bits: &mut BitReader, baseline: &State, tick: Tick) -> Result<State, Malformed> {
     let flags = if bits.flag()? { 0 } else { bits.read(FLAG_BITS)? };
     let taken = if flags & LATE != 0 { read_taken(bits, tick)? } else { tick };
     let shape = Shape {
@@ -88,26 +114,34 @@ pub(super) fn read_difference(bits: &mut BitReader, baseline: &State, tick: Tick
     let rotation = if flags & NEW_FACE != 0 { Some(read_rotation(bits)?) } else { None };
 
     let span = baseline.span_to(taken);
-    let mut residuals = [0; LANES];
-    for (lane, order) in coded_lanes(shape, flags, span) {
-        residuals[lane] = bits.rice(order)?;
-    }
+    let residuals = bits.rices(&orders(shape, span), coded_lanes(shape, flags))?;
     let mut pose = baseline.apply(residuals, span);
     pose.rotation = rotation.unwrap_or(pose.rotation);
     Ok(State { pose, shape, taken })
 }
 
-/// The lanes that are on the wire, each with its Rice order. Residuals grow with the span, and so does the order.
+/// One bit for each lane that is on the wire.
 #[inline]
-fn coded_lanes(shape: Shape, flags: u64, span: u32) -> impl Iterator<Item = (usize, u32)> {
+fn coded_lanes(shape: Shape, flags: u64) -> u32 {
     let axes = if flags & ALL_LANES != 0 { Shape::ALL_AXES } else { shape.axes };
-    let mut lanes = Shape::lanes(if flags & NEW_FACE != 0 { axes & 7 } else { axes });
-    let orders = [0, 1, 2].map(|group| (shape.level(group) + span.max(1).ilog2()).saturating_sub(2));
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
-        lanes &= lanes - 1;
-        Some((lane, orders[lane / 3]))
-    })
+    Shape::lanes(if flags & NEW_FACE != 0 { axes & 7 } else { axes })
+}
+
+/// Each lane's Rice order. Residuals grow with the span, and so does the order.
+#[inline]
+fn orders(shape: Shape, span: u32) -> [u32; LANES] {
+    // A table, since `ilog2` is a slow instruction on baseline x86-64.
+    const LOG2: [u8; 33] = {
+        let (mut table, mut span) = ([0; 33], 1usize);
+        while span < table.len() {
+            table[span] = span.ilog2() as u8;
+            span += 1;
+        }
+        table
+    };
+    let order = |group| (shape.level(group) + u32::from(LOG2[span.min(32) as usize])).saturating_sub(2);
+    let (velocity, position, rotation) = (order(0), order(1), order(2));
+    [velocity, velocity, velocity, position, position, position, rotation, rotation, rotation]
 }
 
 /// A pose that is older than the code can say has long been at rest, and its exact age no longer matters.
@@ -171,6 +205,22 @@ mod tests {
         }
     }
 
+    proptest! {
+        #[test]
+        fn the_short_way_writes_the_same_bits(baseline in state(), changes in prop::array::uniform9(0..12u32)) {
+            let tick = baseline.taken.next();
+            let residuals = std::array::from_fn(|lane| changes[lane] * (Shape::lanes(baseline.shape.axes) >> lane & 1));
+            let state = State { pose: baseline.apply(residuals, 1), taken: tick, ..baseline };
+            let mut buffer = [0; MAX_STATE_BYTES];
+            let mut out = BitWriter::new(&mut buffer);
+            write_difference(&mut out, &baseline, &state, tick);
+            let len = out.position() as u32;
+            let short = short_difference(&baseline, &state, tick);
+            prop_assert!(short.is_none_or(|short| short == (BitReader::new(&buffer).peek(), len)));
+            prop_assert_eq!(read_difference(&mut BitReader::new(&buffer), &baseline, tick), Ok(state));
+        }
+    }
+
     #[test]
     fn steady_motion_on_a_plane_costs_five_bits() {
         let pose = Quantised { velocity: [17, 0, -3], ..Quantised::ZERO };
@@ -180,5 +230,6 @@ mod tests {
         let mut out = BitWriter::new(&mut buffer);
         write_difference(&mut out, &baseline, &state, Tick(2));
         assert_eq!(out.position(), 5);
+        assert_eq!(short_difference(&baseline, &state, Tick(2)), Some((0b11111, 5)));
     }
 }

@@ -3,65 +3,106 @@
 //! A record normally is for the slot after the last one, with a baseline of the same age, and says so in one bit.
 
 use super::MAX_VIEW;
-use super::encoder::{Code, Encoder, INLINE_BITS};
-use super::ledger::Ledger;
+use super::encoder::{Code, Encoder};
+use super::history::is_kept;
+use super::ledger::{Ledger, Run};
 use crate::base::Tick;
 use crate::wire::{BitReader, BitWriter, Cursor, Malformed, Put, Reader, unzigzag, zigzag};
 
 const AGE_BITS: u32 = 5;
 /// The most that a record's place and age can take.
 const MAX_PREFIX_BITS: usize = 2 + 39 + 2 + AGE_BITS as usize;
-const FIRST_AGE: u8 = 1;
+/// What [`UpdateWriter::put`] writes before a state of the same age, and its length, for a step over 0 to 2 slots.
+const SHORT_STEPS: [(u8, u8); 3] = [(0b1, 1), (0b1100, 4), (0b111000, 6)];
+
+/// The codes that are fetched at once. More would be wasted whenever a record is out of the ordinary.
+const GATHER: usize = 16;
+
+/// A slot that is owed an update.
+#[derive(Clone, Copy)]
+pub(super) struct Due {
+    pub(super) slot: u32,
+    pub(super) entity: u32,
+    /// The age of its baseline, or 0 for none.
+    pub(super) age: u8,
+    /// Between the one before and this lies a slot that is in use and gets no update, so the ledger has to skip it.
+    pub(super) after_break: bool,
+}
 
 pub(super) struct UpdateWriter<'a> {
     out: BitWriter<'a>,
     header_len: usize,
     ledger: &'a mut Ledger,
-    packet: u64,
-    tick: Tick,
-    run_start: u32,
-    next_slot: u32,
+    /// It ends at the slot that the next record is for, unless that says otherwise.
+    run: Run,
     age: u8,
 }
 
 impl<'a> UpdateWriter<'a> {
-    pub(super) fn new(room: &'a mut [u8], tick: Tick, packet: u64, ledger: &'a mut Ledger) -> Self {
+    pub(super) fn new(room: &'a mut [u8], (tick, is_key): (Tick, bool), packet: u64, ledger: &'a mut Ledger) -> Self {
         let mut header = Cursor::new(room);
-        header.put_varint(tick.0);
+        header.put_varint(tick.0 << 1 | u64::from(is_key));
         let header_len = header.len();
-        let out = BitWriter::new(&mut room[header_len..]);
-        Self { out, header_len, ledger, packet, tick, run_start: 0, next_slot: 0, age: FIRST_AGE }
+        let run = Run { packet, tick, slots: 0..0, is_kept: true, is_key };
+        Self { out: BitWriter::new(&mut room[header_len..]), header_len, ledger, run, age: 0 }
     }
 
-    /// Adds a record, or says that it does not fit.
-    #[inline]
-    pub(super) fn put(&mut self, slot: u32, code: Code, encoder: &Encoder) -> bool {
-        if usize::from(code.len) + MAX_PREFIX_BITS > self.out.remaining() {
+    /// Adds the records that need nothing but their ready code and perhaps a short step, and returns their number. This
+    /// runs for nearly every update, and keeps all of its state in registers.
+    pub(super) fn put_usual(&mut self, due: &[Due], encoder: &Encoder) -> usize {
+        let (codes, age, mut next_slot) = (encoder.ready(self.age), self.age, self.run.slots.end);
+        let mut count = 0;
+        for due in due.chunks(GATHER) {
+            // Fetched in a loop of their own, the codes' cache misses overlap.
+            let mut gathered = [Code::default(); GATHER];
+            for (code, due) in gathered.iter_mut().zip(due) {
+                *code = codes[due.entity as usize];
+            }
+            let mut records = due.iter().zip(&gathered);
+            let written = self.out.write_each(|| {
+                let (due, code) = records
+                    .next()
+                    .filter(|(due, code)| due.age == age && !due.after_break && code.is_inline_at(age))?;
+                let &(prefix, prefix_len) = SHORT_STEPS.get(due.slot.wrapping_sub(next_slot) as usize)?;
+                next_slot = due.slot + 1;
+                Some((code.bits() << prefix_len | u64::from(prefix), code.len() + u32::from(prefix_len)))
+            });
+            count += written;
+            if written < GATHER {
+                break;
+            }
+        }
+        self.run.slots.end = next_slot;
+        count
+    }
+
+    /// Adds any record, or says that it does not fit.
+    pub(super) fn put(&mut self, due: &Due, code: Code, encoder: &Encoder) -> bool {
+        if code.len() as usize + MAX_PREFIX_BITS > self.out.remaining() {
             return false;
         }
-        if slot != self.next_slot {
-            self.ledger.record(self.packet, self.tick, self.run_start..self.next_slot);
-            self.run_start = slot;
+        let (next_slot, is_kept) = (self.run.slots.end, is_kept(self.run.is_key, due.age));
+        if due.after_break || due.slot < next_slot || is_kept != self.run.is_kept || self.run.slots.is_empty() {
+            self.ledger.record(&self.run);
+            (self.run.slots.start, self.run.is_kept) = (due.slot, is_kept);
+        }
+        self.run.slots.end = due.slot + 1;
+        if due.slot != next_slot {
             self.out.write(0b00, 2);
-            self.out.golomb(zigzag(slot as i32 - self.next_slot as i32 - 1), 0);
+            self.out.golomb(zigzag(due.slot as i32 - next_slot as i32 - 1), 0);
         }
-        self.next_slot = slot + 1;
-        if code.age != self.age {
-            self.age = code.age;
-            self.out.write(u64::from(code.age) << 2 | 0b10, 2 + AGE_BITS);
-            encoder.write(code, &mut self.out);
-        } else if code.len <= INLINE_BITS {
-            self.out.write(code.bits << 1 | 1, u32::from(code.len) + 1);
-        } else {
+        if std::mem::replace(&mut self.age, due.age) == due.age {
             self.out.write(1, 1);
-            encoder.write(code, &mut self.out);
+        } else {
+            self.out.write(u64::from(due.age) << 2 | 0b10, 2 + AGE_BITS);
         }
+        encoder.write(code, &mut self.out);
         true
     }
 
     /// The frame's length, or 0 when it has no record.
     pub(super) fn finish(self) -> usize {
-        self.ledger.record(self.packet, self.tick, self.run_start..self.next_slot);
+        self.ledger.record(&self.run);
         match self.out.position() {
             0 => 0,
             bits => self.header_len + bits.div_ceil(8),
@@ -71,6 +112,7 @@ impl<'a> UpdateWriter<'a> {
 
 pub(super) struct UpdateReader<'a> {
     pub(super) tick: Tick,
+    is_key: bool,
     /// After [`next_record`](Self::next_record), at the record's state.
     pub(super) bits: BitReader<'a>,
     next_slot: i64,
@@ -80,22 +122,31 @@ pub(super) struct UpdateReader<'a> {
 impl<'a> UpdateReader<'a> {
     pub(super) fn new(frame: &'a [u8]) -> Result<Self, Malformed> {
         let mut reader = Reader::new(frame);
-        let tick = Tick(reader.varint()?);
-        Ok(Self { tick, bits: BitReader::new(reader.rest()), next_slot: 0, age: FIRST_AGE })
+        let header = reader.varint()?;
+        let (tick, is_key) = (Tick(header >> 1), header & 1 == 1);
+        Ok(Self { tick, is_key, bits: BitReader::new(reader.rest()), next_slot: 0, age: 0 })
+    }
+
+    /// Whether the present record's state may become a baseline.
+    #[inline]
+    pub(super) fn is_kept(&self) -> bool {
+        is_kept(self.is_key, self.age)
     }
 
     /// The next record's slot, and the tick of its baseline if it has one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_record(&mut self) -> Result<Option<(u32, Option<Tick>)>, Malformed> {
-        if self.bits.is_at_padding() {
-            return Ok(None);
-        }
-        while !self.bits.flag()? {
-            if self.bits.flag()? {
-                self.age = self.bits.read(AGE_BITS)? as u8;
-                break;
+        while self.bits.peek() & 3 == 0b00 {
+            if self.bits.is_at_padding() {
+                return Ok(None);
             }
-            self.next_slot += i64::from(unzigzag(self.bits.golomb(0)?)) + 1;
+            let mut rest = self.bits.clone();
+            rest.skip(2)?;
+            self.next_slot += i64::from(unzigzag(rest.golomb(0)?)) + 1;
+            self.bits = rest;
+        }
+        if !self.bits.flag()? {
+            self.age = (self.bits.read(1 + AGE_BITS)? >> 1) as u8;
         }
         let slot = self.next_slot;
         self.next_slot += 1;

@@ -2,11 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::ledger::Ledger;
-use super::updates::UpdateWriter;
+use super::bitset::Bitset;
+use super::history::{KEY_EVERY, MAX_AGE};
+use super::ledger::{Ledger, Run};
+use super::updates::{Due, UpdateWriter};
 use super::{Control, Encoder, MAX_VIEW};
 use crate::base::{EntityId, PeerId, Tick};
 use crate::link::{Connection, StateSource};
+use crate::wire::prefetch;
 use crate::world::World;
 
 /// Spawns get at least this many bytes of a tick, so that a view fills even over a link that is always busy.
@@ -29,11 +32,31 @@ struct Slot {
     known: Tick,
     entity: u32,
     using: Use,
-    /// `known` is the tick of an acknowledged update, which a difference can build on, and not that of the spawn.
-    has_baseline: bool,
+    /// How many ticks before `known` its baseline is, or [`NO_BASELINE`].
+    baseline_lag: u8,
 }
 
+const NO_BASELINE: u8 = u8::MAX;
+
 impl Slot {
+    /// The age of its baseline at `tick`, or 0 when it has none that is young enough.
+    #[inline]
+    fn age(&self, tick: Tick) -> u8 {
+        let age = tick.0 - self.known.0 + u64::from(self.baseline_lag);
+        if age <= MAX_AGE { age as u8 } else { 0 }
+    }
+
+    #[inline]
+    fn on_acknowledged(&mut self, run: &Run) {
+        // A run also spans slots that were not in use. One that is by now is known as of a later tick, or the same.
+        if self.known < run.tick {
+            let lag = (u64::from(self.baseline_lag) + run.tick.0 - self.known.0).min(NO_BASELINE.into());
+            // A baseline that others share is worth keeping while it is fresh.
+            let is_baseline = run.is_key || (run.is_kept && lag > 2 * KEY_EVERY);
+            (self.known, self.baseline_lag) = (run.tick, if is_baseline { 0 } else { lag as u8 });
+        }
+    }
+
     fn is_seen(&self) -> bool {
         matches!(self.using, Use::Watched | Use::Owned)
     }
@@ -43,26 +66,24 @@ impl Slot {
 #[derive(Default)]
 pub(crate) struct Scratch {
     near: Vec<u32>,
-    /// For each entity: `stamp` when it is near the present peer, and one more when it also has a slot.
-    marks: Vec<u32>,
-    stamp: u32,
-    owed: Vec<u32>,
+    /// The same as a set. Those that have a slot are taken out when there are others.
+    unplaced: Bitset,
+    owed: Vec<Due>,
 }
 
 impl Scratch {
-    fn mark_near(&mut self, world: &World, centre: Option<EntityId>) {
-        if self.stamp >= u32::MAX - 3 {
-            self.marks.clear();
-            self.stamp = 0;
+    fn find_near(&mut self, world: &World, centre: Option<EntityId>) {
+        if self.unplaced.0.len() == world.changed().len() && self.unplaced.0.len() > 8 * self.near.len() {
+            self.near.iter().for_each(|&entity| self.unplaced.0[entity as usize / 64] = 0);
+        } else {
+            self.unplaced.reset(world.changed().len());
         }
-        self.stamp += 2;
-        self.marks.resize(world.changed().len(), 0);
         self.near.clear();
         if let Some(centre) = centre {
             world.find_near(centre, &mut self.near);
         }
         for &entity in &self.near {
-            self.marks[entity as usize] = self.stamp;
+            self.unplaced.insert(entity);
         }
     }
 }
@@ -88,6 +109,15 @@ impl View {
         self.slots.iter().filter(|slot| slot.is_seen()).map(|slot| slot.entity)
     }
 
+    /// Fetches what the view keeps on the heap, ahead of an ack or, with `slots`, of an update.
+    pub(crate) fn prefetch(&self, slots: bool) {
+        self.ledger.prefetch();
+        if slots {
+            prefetch(&self.slots[..]);
+            self.retiring.front().into_iter().for_each(prefetch);
+        }
+    }
+
     /// The peer forgets its whole view when it reaches `position` in channel 0.
     pub(crate) fn clear(&mut self, position: u64) {
         let seen = (0..).zip(&mut self.slots).filter(|(_, slot)| slot.is_seen()).map(|(index, slot)| {
@@ -97,12 +127,10 @@ impl View {
         self.retiring.extend(seen.chain(self.leaving.drain(..)).map(|index| (position, index)));
     }
 
-    pub(crate) fn on_acknowledged(&mut self, packet: u64) {
-        for (slots, tick) in self.ledger.runs(packet) {
-            // A slot that has been reused since is known as of a later tick, so it is left alone.
-            for slot in self.slots.iter_mut().take(slots.end).skip(slots.start).filter(|slot| slot.known < tick) {
-                (slot.known, slot.has_baseline) = (tick, true);
-            }
+    /// The slots take it up at the next update, which has to read them anyway.
+    pub(crate) fn on_acknowledged(&mut self, packet: u64, encoder: &mut Encoder) {
+        if let Some(run) = self.ledger.acknowledge(packet).filter(|run| run.is_key) {
+            encoder.count_ack(run.tick);
         }
     }
 
@@ -113,45 +141,57 @@ impl View {
         centre: Option<EntityId>,
         world: &World,
         connection: &mut Connection,
-        scratch: &mut Scratch,
+        (encoder, scratch): (&Encoder, &mut Scratch),
     ) {
-        self.ledger.forget_before(connection.first_unresolved());
+        self.ledger.settle(connection.first_unresolved(), |run| {
+            let end = self.slots.len().min(run.slots.end as usize);
+            self.slots[end.min(run.slots.start as usize)..end].iter_mut().for_each(|slot| slot.on_acknowledged(run));
+        });
         self.free_retired(connection.control_delivered());
-        scratch.mark_near(world, centre);
-        scratch.owed.clear();
-
-        let (changed, mut staying) = (world.changed(), 0);
-        for (index, slot) in (0..).zip(&mut self.slots).filter(|(_, slot)| slot.is_seen()) {
-            let mark = &mut scratch.marks[slot.entity as usize];
-            if *mark != scratch.stamp {
-                slot.using = Use::Retiring;
-                self.leaving.push(index);
-                continue;
-            }
-            *mark += 1;
-            staying += 1;
-            let changed = changed[slot.entity as usize];
-            if changed > slot.known && (slot.using == Use::Watched || changed == world.at(slot.entity).epoch) {
-                scratch.owed.push(index);
-            }
+        scratch.find_near(world, centre);
+        let staying = self.review(world, encoder, scratch);
+        if self.resume > 0 {
+            let skipped = scratch.owed.partition_point(|due| due.slot < self.resume);
+            scratch.owed.rotate_left(skipped);
         }
-        let skipped = scratch.owed.partition_point(|&slot| slot < self.resume);
-        scratch.owed.rotate_left(skipped);
 
         // Spawns join channel 0 only as fast as they leave it, so a burst of them never stands before a later message.
         if (staying < scratch.near.len() || !self.leaving.is_empty()) && connection.control_sent() >= self.announced {
+            self.entities().for_each(|entity| _ = scratch.unplaced.remove(entity));
             let avatar = centre.map(|centre| centre.index() as u32);
-            let entering = avatar.into_iter().chain(scratch.near.iter().copied()).filter(|&entity| {
-                let mark = &mut scratch.marks[entity as usize];
-                std::mem::replace(mark, scratch.stamp + 1) == scratch.stamp
-            });
-            self.announce(peer, entering, world, connection);
+            let entering = avatar.into_iter().chain(scratch.near.iter().copied());
+            self.announce(peer, entering.filter(|&entity| scratch.unplaced.remove(entity)), world, connection);
         }
     }
 
     /// The updates that [`update`](Self::update) has just found.
     pub(crate) fn owed<'a>(&'a mut self, world: &'a World, encoder: &'a mut Encoder, scratch: &'a Scratch) -> Owed<'a> {
         Owed { view: self, world, encoder, slots: &scratch.owed, written: 0 }
+    }
+
+    /// Retires the slots whose entities are no longer near, lists those that are owed, and returns how many stay.
+    #[inline(never)]
+    fn review(&mut self, world: &World, encoder: &Encoder, scratch: &mut Scratch) -> usize {
+        let (tick, near) = (world.tick(), &scratch.unplaced);
+        let (mut count, mut resting, mut after_break) = (0, 0, true);
+        scratch.owed.resize(self.slots.len(), Due { slot: 0, entity: 0, age: 0, after_break });
+        let owed = &mut scratch.owed[..];
+        for (index, slot) in (0..).zip(&mut self.slots).filter(|(_, slot)| slot.is_seen()) {
+            if !near.contains(slot.entity) {
+                slot.using = Use::Retiring;
+                self.leaving.push(index);
+                continue;
+            }
+            let changed = encoder.changed_at(slot.entity);
+            if changed > slot.known && (slot.using == Use::Watched || changed == world.at(slot.entity).epoch) {
+                owed[count] = Due { slot: index, entity: slot.entity, age: slot.age(tick), after_break };
+                (count, after_break) = (count + 1, false);
+            } else {
+                (resting, after_break) = (resting + 1, true);
+            }
+        }
+        scratch.owed.truncate(count);
+        count + resting
     }
 
     fn announce(&mut self, peer: PeerId, entering: impl Iterator<Item = u32>, world: &World, link: &mut Connection) {
@@ -166,7 +206,7 @@ impl View {
             let Some(slot) = self.find_free().filter(|_| link.control_end() < limit) else { break };
             let (entity, tick) = (world.at(index), world.tick());
             let using = if entity.owner == Some(peer) { Use::Owned } else { Use::Watched };
-            let fresh = Slot { known: tick, entity: index, using, has_baseline: false };
+            let fresh = Slot { known: tick, entity: index, using, baseline_lag: NO_BASELINE };
             match self.slots.get_mut(slot as usize) {
                 Some(free) => *free = fresh,
                 None => self.slots.push(fresh),
@@ -197,14 +237,14 @@ pub(crate) struct Owed<'a> {
     view: &'a mut View,
     world: &'a World,
     encoder: &'a mut Encoder,
-    slots: &'a [u32],
+    slots: &'a [Due],
     written: usize,
 }
 
 impl Owed<'_> {
     /// Returns the number of poses that were written.
     pub(crate) fn finish(self) -> usize {
-        self.view.resume = self.slots.get(self.written).copied().unwrap_or(0);
+        self.view.resume = self.slots.get(self.written).map_or(0, |due| due.slot);
         self.written
     }
 }
@@ -215,14 +255,13 @@ impl StateSource for Owed<'_> {
     }
 
     fn write(&mut self, number: u64, room: &mut [u8]) -> usize {
-        let mut out = UpdateWriter::new(room, self.world.tick(), number, &mut self.view.ledger);
-        for &index in &self.slots[self.written..] {
-            let slot = self.view.slots[index as usize];
-            let code = self.encoder.code(self.world, slot.entity, slot.has_baseline.then_some(slot.known));
-            if !out.put(index, code, self.encoder) {
+        let mut out = UpdateWriter::new(room, (self.world.tick(), self.encoder.is_key), number, &mut self.view.ledger);
+        while let Some(due) = self.slots.get(self.written) {
+            if !out.put(due, self.encoder.code(self.world, due.entity, due.age), self.encoder) {
                 break;
             }
             self.written += 1;
+            self.written += out.put_usual(&self.slots[self.written..], self.encoder);
         }
         out.finish()
     }

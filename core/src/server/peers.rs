@@ -8,15 +8,20 @@ use super::peer::{Peer, Stage};
 use crate::base::{Error, Generations, PeerId, Result, Time};
 use crate::link::{Farewell, Nonce};
 use crate::replicate::View;
+use crate::wire::prefetch;
+use crate::world::World;
 
 #[derive(Default)]
 pub(super) struct Peers {
-    slab: Slab<Peer>,
+    /// Boxed, so that finding a peer does not read it, and a new one does not move the others.
+    slab: Slab<Box<Peer>>,
     ids: Generations,
     by_nonce: BTreeMap<Nonce, usize>,
     admitted: usize,
     /// Apart from the peers, so that a search for due timers reads eight bytes for each.
     deadlines: Vec<Time>,
+    /// Every index, in the order of a flush, each with its key in that order.
+    order: Vec<((u32, i32, i32), u32)>,
     /// No deadline is before this.
     earliest: Time,
 }
@@ -45,7 +50,11 @@ impl Peers {
     }
 
     pub(super) fn get(&self, id: PeerId) -> Result<&Peer> {
-        self.slab.get(id.index()).filter(|peer| peer.id == id && peer.is_admitted()).ok_or(Error::UnknownPeer(id))
+        self.slab
+            .get(id.index())
+            .map(|peer| &**peer)
+            .filter(|peer| peer.id == id && peer.is_admitted())
+            .ok_or(Error::UnknownPeer(id))
     }
 
     #[inline]
@@ -57,11 +66,35 @@ impl Peers {
     }
 
     pub(super) fn at_mut(&mut self, index: usize) -> Option<&mut Peer> {
-        self.slab.get_mut(index)
+        self.slab.get_mut(index).map(|peer| &mut **peer)
+    }
+
+    /// The index of the `place`th peer of a flush.
+    pub(super) fn in_order(&self, place: usize) -> Option<usize> {
+        self.order.get(place).map(|&(_, index)| index as usize)
+    }
+
+    /// Fetches two peers that will soon be served: the one after the next, and what the next keeps on the heap.
+    pub(super) fn prefetch(&self, next: Option<usize>, after_next: Option<usize>, flushing: Option<&World>) {
+        if let Some(peer) = next.and_then(|index| self.slab.get(index)) {
+            peer.connection.prefetch();
+            peer.view.prefetch(flushing.is_some());
+            flushing.zip(peer.avatar).into_iter().for_each(|(world, avatar)| world.prefetch(avatar));
+        }
+        after_next.and_then(|index| self.slab.get(index)).into_iter().for_each(|peer| prefetch(&**peer));
+    }
+
+    /// Puts neighbours next to each other in a flush. What one of them sees is then still in the cache for the next.
+    pub(super) fn sort_by_place(&mut self, world: &World) {
+        for (key, index) in &mut self.order {
+            let avatar = self.slab.get(*index as usize).and_then(|peer| peer.avatar);
+            *key = avatar.map(|avatar| world.locality(avatar)).unwrap_or_default();
+        }
+        self.order.sort_unstable();
     }
 
     pub(super) fn with_nonce(&self, nonce: Nonce) -> Option<&Peer> {
-        self.by_nonce.get(&nonce).map(|&index| &self.slab[index])
+        self.by_nonce.get(&nonce).map(|&index| &*self.slab[index])
     }
 
     /// The id that the next [`insert`](Self::insert) has to use.
@@ -71,9 +104,12 @@ impl Peers {
 
     pub(super) fn insert(&mut self, peer: Peer) {
         let nonce = peer.nonce;
-        let index = self.slab.insert(peer);
+        let index = self.slab.insert(Box::new(peer));
         self.by_nonce.insert(nonce, index);
-        self.deadlines.resize(self.deadlines.len().max(index + 1), Time::NEVER);
+        if index == self.deadlines.len() {
+            self.deadlines.push(Time::NEVER);
+            self.order.push((Default::default(), index as u32));
+        }
         self.schedule(index);
     }
 
@@ -93,7 +129,7 @@ impl Peers {
     }
 
     /// Frees a peer that has parted.
-    pub(super) fn remove(&mut self, index: usize) -> Peer {
+    pub(super) fn remove(&mut self, index: usize) -> Box<Peer> {
         let peer = self.slab.remove(index);
         self.by_nonce.remove(&peer.nonce);
         self.deadlines[index] = Time::NEVER;

@@ -6,9 +6,12 @@ use super::peer::{Peer, Stage};
 use super::{Server, ServerEvent, ServerEvents};
 use crate::base::{PeerId, Reason, ServerId, Time};
 use crate::link::{Carrier, ConnectionId, Farewell, Incoming, Listener, Path, Terms, Transport, is_sealed};
-use crate::replicate::{Control, Outcome, View, apply_moves};
+use crate::replicate::{Control, Encoder, Outcome, View, apply_moves};
 use crate::wire::Malformed;
 use crate::world::World;
+
+/// Peers move slowly beside the size of a view, and each new order shifts when in the tick a peer is served.
+const SORT_EVERY_TICKS: u64 = 32;
 
 impl Server {
     pub(crate) fn handle_packet(
@@ -31,6 +34,13 @@ impl Server {
         self.stats.packets_dropped += u64::from(!understood);
         meter.add_to(&mut self.stats);
         self.collect(events);
+    }
+
+    /// Takes a look at the two packets after the one that is about to be handled.
+    #[inline]
+    pub(crate) fn expect_packets(&self, [next, after_next]: [Option<&[u8]>; 2]) {
+        let index = |packet: Option<&[u8]>| ConnectionId::of(packet?).map(ConnectionId::index);
+        self.peers.prefetch(index(next), index(after_next), None);
     }
 
     /// Input that was not even a packet.
@@ -72,11 +82,16 @@ impl Server {
     pub(crate) fn flush(&mut self, now: Time, carrier: &mut dyn Carrier) {
         let mut meter = Meter::new(carrier);
         self.world.begin_flush();
-        self.encoder.begin(&self.world);
-        for index in 0..self.peers.capacity() {
+        self.encoder.begin(&self.world, self.peers.admitted());
+        if self.world.tick().0.is_multiple_of(SORT_EVERY_TICKS) {
+            self.peers.sort_by_place(&self.world);
+        }
+        for place in 0..self.peers.capacity() {
+            let Some(index) = self.peers.in_order(place) else { break };
+            self.peers.prefetch(self.peers.in_order(place + 1), self.peers.in_order(place + 2), Some(&self.world));
             let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
             let Peer { id, avatar, view, connection, .. } = peer;
-            view.update(*id, *avatar, &self.world, connection, &mut self.scratch);
+            view.update(*id, *avatar, &self.world, connection, (&self.encoder, &mut self.scratch));
             let mut owed = view.owed(&self.world, &mut self.encoder, &self.scratch);
             connection.flush(now, &mut meter, Some(&mut owed));
             self.stats.pose_updates += owed.finish() as u64;
@@ -118,8 +133,16 @@ impl Server {
             peer.stage = Stage::Joining { expires };
         }
         let Peer { id: peer, stage, view, connection, .. } = peer;
-        let mut reader =
-            PeerListener { server: self.id, peer: *peer, stage, view, world: &mut self.world, events, join: None };
+        let mut reader = PeerListener {
+            server: self.id,
+            peer: *peer,
+            stage,
+            view,
+            world: &mut self.world,
+            encoder: &mut self.encoder,
+            events,
+            join: None,
+        };
         connection.receive(now, &opened, packet, &mut reader, carrier);
         if let Some(join) = reader.join.filter(|_| connection.ending().is_none()) {
             self.on_join(id.index(), &join);
@@ -161,6 +184,7 @@ struct PeerListener<'a> {
     stage: &'a Stage,
     view: &'a mut View,
     world: &'a mut World,
+    encoder: &'a mut Encoder,
     events: &'a mut ServerEvents,
     join: Option<Join>,
 }
@@ -172,7 +196,7 @@ impl Listener for PeerListener<'_> {
             (Stage::Admitted, Incoming::Message(channel, data)) => {
                 self.events.push_with(self.server, ServerEvent::Message { peer: self.peer, channel, data: &[] }, data);
             }
-            (Stage::Admitted, Incoming::StateAcknowledged(packet)) => self.view.on_acknowledged(packet),
+            (Stage::Admitted, Incoming::StateAcknowledged(packet)) => self.view.on_acknowledged(packet, self.encoder),
             (Stage::Joining { .. }, Incoming::Control(message)) if self.join.is_none() => {
                 let Control::Join { game, queue_bytes } = Control::read(message)? else { return Err(Malformed) };
                 self.join = Some(Join { game: game.to_owned(), queue_bytes });

@@ -44,6 +44,23 @@ impl<'a> BitWriter<'a> {
         self.position += bits as usize;
     }
 
+    /// Appends what `next` gives, while it gives any and a whole word still fits, and returns how many. Each is a value
+    /// with no bits set above its width, and that width, of at most 56.
+    #[inline(always)]
+    pub(crate) fn write_each(&mut self, mut next: impl FnMut() -> Option<(u64, u32)>) -> usize {
+        let (mut position, mut partial, mut count) = (self.position, self.partial, 0);
+        while let Some(target) = self.buffer.get_mut(position / 8..position / 8 + 8) {
+            let Some((value, bits)) = next() else { break };
+            let word = partial | value << (position % 8);
+            LittleEndian::write_u64(target, word);
+            partial = word >> ((position % 8 + bits as usize) & 56);
+            position += bits as usize;
+            count += 1;
+        }
+        (self.position, self.partial) = (position, partial);
+        count
+    }
+
     /// Appends the first `bits` bits of another stream.
     pub(crate) fn append(&mut self, stream: &[u8], bits: usize) {
         let mut reader = BitReader::new(stream);
@@ -76,6 +93,11 @@ fn write_tail(buffer: &mut [u8], byte: usize, word: u64) {
     for (target, source) in buffer.iter_mut().skip(byte).zip(word.to_le_bytes()) {
         *target = source;
     }
+}
+
+#[cold]
+fn read_tail(buffer: &[u8], byte: usize) -> u64 {
+    buffer[byte..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 /// Reads what a [`BitWriter`] wrote.
@@ -121,17 +143,17 @@ impl<'a> BitReader<'a> {
 
     /// At least the next 56 bits, with zeros past the end.
     #[inline]
-    pub(super) fn peek(&self) -> u64 {
-        let rest = &self.buffer[self.position / 8..];
-        let word = match rest.first_chunk() {
-            Some(word) => u64::from_le_bytes(*word),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    pub(crate) fn peek(&self) -> u64 {
+        let byte = self.position / 8;
+        let word = match self.buffer.get(byte..byte + 8) {
+            Some(word) => LittleEndian::read_u64(word),
+            None => read_tail(self.buffer, byte),
         };
         word >> (self.position % 8)
     }
 
     #[inline]
-    pub(super) fn skip(&mut self, bits: u32) -> Result<(), Malformed> {
+    pub(crate) fn skip(&mut self, bits: u32) -> Result<(), Malformed> {
         if bits as usize > self.remaining() {
             return Err(Malformed);
         }

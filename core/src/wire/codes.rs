@@ -1,10 +1,10 @@
 //! Variable-length bit codes, in which small numbers are short.
 
-use super::bits::mask;
+use super::bits::{MAX_BITS, mask};
 use super::{BitReader, BitWriter, Malformed};
 
 /// A Rice code whose unary part would be this long switches to a Golomb code, which bounds the cost of a surprise.
-const RICE_ESCAPE: u32 = 6;
+const RICE_ESCAPE: u32 = 12;
 
 /// Folds the sign into the lowest bit: 0, -1, 1, -2 become 0, 1, 2, 3.
 #[inline]
@@ -17,6 +17,39 @@ pub(crate) const fn unzigzag(value: u32) -> i32 {
     (value >> 1) as i32 ^ -((value & 1) as i32)
 }
 
+/// What [`BitWriter::rices`] would write and its length, built in a register. `None` when it is too long for that.
+#[inline(always)]
+pub(crate) fn pack_rices<const N: usize>(values: &[u32; N], orders: &[u32; N], lanes: u32) -> Option<(u64, u32)> {
+    let (mut word, mut used, mut longest) = (0u64, 0, 0);
+    for lane in 0..N {
+        if lanes >> lane & 1 == 1 {
+            let (value, k) = (values[lane], orders[lane]);
+            let quotient = (value >> k).min(RICE_ESCAPE);
+            word |= (u64::from(value ^ quotient << k) << 1 | 1).wrapping_shl(used + quotient);
+            used += quotient + 1 + k;
+            longest = longest.max(quotient);
+        }
+    }
+    (longest < RICE_ESCAPE && used <= MAX_BITS).then_some((word, used))
+}
+
+/// The reverse: the values at the start of `word`, with 0 in the other lanes, and their length.
+#[inline(always)]
+pub(crate) fn unpack_rices<const N: usize>(word: u64, orders: &[u32; N], lanes: u32) -> Option<([u32; N], u32)> {
+    let (mut values, mut rest, mut used, mut longest) = ([0; N], word, 0, 0);
+    for lane in 0..N {
+        if lanes >> lane & 1 == 1 {
+            let (quotient, k) = ((rest | 1 << RICE_ESCAPE).trailing_zeros(), orders[lane]);
+            let low = rest >> (quotient + 1);
+            rest = low >> k;
+            values[lane] = (low ^ (rest ^ u64::from(quotient)) << k) as u32;
+            used += quotient + 1 + k;
+            longest = longest.max(quotient);
+        }
+    }
+    (longest < RICE_ESCAPE && used < MAX_BITS).then_some((values, used))
+}
+
 impl BitWriter<'_> {
     /// An exponential Golomb code of order `k`, at most 23.
     pub(crate) fn golomb(&mut self, value: u32, k: u32) {
@@ -27,14 +60,21 @@ impl BitWriter<'_> {
     }
 
     /// A Rice code of order `k`, at most 23.
-    #[inline]
-    pub(crate) fn rice(&mut self, value: u32, k: u32) {
+    fn rice(&mut self, value: u32, k: u32) {
         let quotient = value >> k;
         if quotient < RICE_ESCAPE {
             self.write((u64::from(value) << 1 | 1) << quotient, quotient + 1 + k);
         } else {
             self.write(0, RICE_ESCAPE);
             self.golomb(value - (RICE_ESCAPE << k), k + 2);
+        }
+    }
+
+    /// The Rice codes of those `values` whose bit is set in `lanes`.
+    pub(crate) fn rices<const N: usize>(&mut self, values: &[u32; N], orders: &[u32; N], lanes: u32) {
+        match pack_rices(values, orders, lanes) {
+            Some((word, len)) => self.write(word, len),
+            None => (0..N).filter(|lane| lanes >> lane & 1 == 1).for_each(|lane| self.rice(values[lane], orders[lane])),
         }
     }
 
@@ -58,8 +98,7 @@ impl BitReader<'_> {
         u32::try_from(shifted - (1 << k)).map_err(|_| Malformed)
     }
 
-    #[inline]
-    pub(crate) fn rice(&mut self, k: u32) -> Result<u32, Malformed> {
+    fn rice(&mut self, k: u32) -> Result<u32, Malformed> {
         let word = self.peek();
         let quotient = word.trailing_zeros();
         if quotient < RICE_ESCAPE {
@@ -68,6 +107,18 @@ impl BitReader<'_> {
         }
         self.skip(RICE_ESCAPE)?;
         self.golomb(k + 2)?.checked_add(RICE_ESCAPE << k).ok_or(Malformed)
+    }
+
+    /// Reads what [`BitWriter::rices`] wrote. The other lanes are 0.
+    pub(crate) fn rices<const N: usize>(&mut self, orders: &[u32; N], lanes: u32) -> Result<[u32; N], Malformed> {
+        if let Some((values, len)) = unpack_rices(self.peek(), orders, lanes) {
+            return self.skip(len).map(|()| values);
+        }
+        let mut values = [0; N];
+        for lane in (0..N).filter(|lane| lanes >> lane & 1 == 1) {
+            values[lane] = self.rice(orders[lane])?;
+        }
+        Ok(values)
     }
 
     pub(crate) fn sized(&mut self) -> Result<u64, Malformed> {

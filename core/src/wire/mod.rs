@@ -3,11 +3,14 @@
 mod bits;
 mod bytes;
 mod codes;
+#[allow(unsafe_code)]
+mod prefetch;
 mod quantise;
 
 pub use bits::{BitReader, BitWriter};
 pub(crate) use bytes::{Cursor, Put, Reader};
-pub(crate) use codes::{unzigzag, zigzag};
+pub(crate) use codes::{pack_rices, unpack_rices, unzigzag, zigzag};
+pub(crate) use prefetch::prefetch;
 pub(crate) use quantise::{Orientation, to_steps};
 
 /// Input that is cut short or does not follow its format.

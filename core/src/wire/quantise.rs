@@ -55,14 +55,12 @@ impl Orientation {
 
     #[inline]
     pub(crate) fn to_quat(self, steps: f32) -> Quat {
+        // The face is as good as random from one entity to the next, so it selects lanes and takes no branch.
         let [x, y, z] = self.ratios.map(f32::from);
-        let parts = match self.face {
-            0 => Vec4::new(steps, y, z, x),
-            1 => Vec4::new(x, steps, z, y),
-            2 => Vec4::new(x, y, steps, z),
-            _ => Vec4::new(x, y, z, steps),
-        };
-        Quat::from_vec4(parts.normalize())
+        let w = [x, y, z, steps][usize::from(self.face & 3)];
+        let is_largest = Vec4::splat(self.face.into()).cmpeq(Vec4::new(0.0, 1.0, 2.0, 3.0));
+        let parts = Vec4::select(is_largest, Vec4::splat(steps), Vec4::new(x, y, z, w));
+        Quat::from_vec4(parts * (x * x + y * y + z * z + steps * steps).sqrt().recip())
     }
 }
 

@@ -4,8 +4,9 @@ use slab::Slab;
 
 use super::spatial::{Place, Spatial};
 use super::tuner::Tuner;
-use super::{MapConfig, Pose, Quantised, Quantiser, Shape, State};
+use super::{MapConfig, Plane, Pose, Quantised, Quantiser, Shape, State};
 use crate::base::{EntityId, Error, Generations, MapId, PeerId, Result, Tick};
+use crate::wire::prefetch;
 
 const MAX_MAPS: usize = 65_536;
 
@@ -41,8 +42,8 @@ pub(crate) struct World {
     map_ids: Generations,
     entities: Slab<Entity>,
     entity_ids: Generations,
-    /// Each entity's `state.taken` again, packed tightly because every view reads it for every entity.
-    changed: Vec<Tick>,
+    /// One bit for each index, set when the entity has changed in this tick.
+    changed: Vec<u64>,
     despawned: Vec<usize>,
 }
 
@@ -102,8 +103,8 @@ impl World {
             place: spatial.insert(index as u32, quantiser.position(&pose)),
             tuner: Tuner::NEW,
         });
-        self.changed.resize(self.changed.len().max(index + 1), self.tick);
-        self.changed[index] = self.tick;
+        self.changed.resize(self.changed.len().max(index / 64 + 1), 0);
+        self.changed[index / 64] |= 1 << (index % 64);
         Ok(id)
     }
 
@@ -128,8 +129,8 @@ impl World {
         &self.entities[index as usize]
     }
 
-    /// For each index, the tick of the entity's last change.
-    pub(crate) fn changed(&self) -> &[Tick] {
+    /// One bit for each index, set when the entity has changed in this tick.
+    pub(crate) fn changed(&self) -> &[u64] {
         &self.changed
     }
 
@@ -180,7 +181,7 @@ impl World {
             state.shape = tuner.observe(state.shape, &state.residuals(&pose, span), span);
         }
         (state.pose, state.taken) = (pose, self.tick);
-        self.changed[index] = self.tick;
+        self.changed[index / 64] |= 1 << (index % 64);
         let Map { quantiser, spatial, .. } = &mut self.maps[*map as usize];
         spatial.relocate(place, quantiser.position(&pose));
     }
@@ -190,6 +191,18 @@ impl World {
         let entity = &self.entities[centre.index()];
         let Map { config, quantiser, spatial, .. } = &self.maps[entity.map as usize];
         spatial.query(quantiser.position(&entity.state.pose), config.view_radius, found);
+    }
+
+    pub(crate) fn prefetch(&self, id: EntityId) {
+        self.entities.get(id.index()).into_iter().for_each(prefetch);
+    }
+
+    /// A key that sorts entities by map, and then in strips across it, so that those with similar views are adjacent.
+    pub(crate) fn locality(&self, id: EntityId) -> (u32, i32, i32) {
+        let entity = &self.entities[id.index()];
+        let (config, [x, y, z]) = (&self.maps[entity.map as usize].config, entity.state.pose.position);
+        let across = if config.plane == Plane::Xy { y } else { z };
+        (entity.map, (across as f32 * config.position_precision / (2.0 * config.view_radius)) as i32, x)
     }
 
     /// Comes before the views of a tick are found.
@@ -204,6 +217,7 @@ impl World {
         for index in self.despawned.drain(..) {
             self.entities.remove(index);
         }
+        self.changed.fill(0);
         self.tick = self.tick.next();
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::Plane;
 
@@ -15,7 +15,7 @@ pub struct Grid {
     side_bits: u32,
     /// Where each cell's points start, row by row, and then the end.
     starts: Vec<u32>,
-    /// One array for each axis, which lets the distance test use vector instructions.
+    /// One array for each axis, with three spare entries, so that the distance test takes four points at a time.
     coordinates: [Vec<f32>; 3],
     keys: Vec<u32>,
     /// The cell and then the place of each point, in the order in which they were given.
@@ -60,7 +60,7 @@ impl Grid {
         }
 
         self.keys.resize(count, 0);
-        self.coordinates.iter_mut().for_each(|axis| axis.resize(count, 0.0));
+        self.coordinates.iter_mut().for_each(|axis| axis.resize(count + 3, 0.0));
         for ((key, point), place) in points.zip(&mut self.places) {
             // Each start is one entry late until its cell is filled, and has then become the next cell's start.
             let next = &mut self.starts[*place as usize + 1];
@@ -99,22 +99,28 @@ impl Grid {
         }
     }
 
-    /// About half of the points pass, so a branch for each would be mispredicted half of the time. This has none.
+    /// About half of the points pass, so a branch for each would be mispredicted half of the time. This uses a mask.
     #[inline]
     fn test(&self, points: Range<usize>, centre: Vec3, radius_squared: f32, found: &mut Vec<u32>) {
-        let [xs, ys, zs] = self.coordinates.each_ref().map(|axis| &axis[points.clone()]);
-        let start = found.len();
-        found.extend(xs.iter().zip(ys).zip(zs).map(|((x, y), z)| {
-            let (x, y, z) = (x - centre.x, y - centre.y, z - centre.z);
-            u32::from(x * x + y * y + z * z <= radius_squared)
-        }));
-        let (passed, mut kept) = (&mut found[start..], 0);
-        for (place, &key) in self.keys[points].iter().enumerate() {
-            let pass = passed[place];
-            passed[kept] = key;
-            kept += pass as usize;
+        for start in points.clone().step_by(64) {
+            let len = (points.end - start).min(64);
+            let [xs, ys, zs] =
+                self.coordinates.each_ref().map(|axis| axis[start..start + len.next_multiple_of(4)].chunks_exact(4));
+            let mut passed = 0u64;
+            for (group, ((x, y), z)) in xs.zip(ys).zip(zs).enumerate() {
+                let [x, y, z] =
+                    [Vec4::from_slice(x) - centre.x, Vec4::from_slice(y) - centre.y, Vec4::from_slice(z) - centre.z];
+                passed |=
+                    u64::from((x * x + y * y + z * z).cmple(Vec4::splat(radius_squared)).bitmask()) << (4 * group);
+            }
+            passed &= u64::MAX >> (64 - len);
+            let keys = &self.keys[start..start + len];
+            found.extend((0..passed.count_ones()).map(|_| {
+                let place = passed.trailing_zeros();
+                passed &= passed - 1;
+                keys[place as usize]
+            }));
         }
-        found.truncate(start + kept);
     }
 
     #[inline]

@@ -10,7 +10,7 @@ const FIRST_REVIEW: u8 = 3;
 #[derive(Clone, Copy)]
 pub(super) struct Tuner {
     /// For each group of lanes, the residuals a tick since the last review.
-    sums: [f32; 3],
+    sums: [u32; 3],
     changes: u8,
     review_at: u8,
     /// The axes that moved since the last review, and between the two before.
@@ -19,17 +19,16 @@ pub(super) struct Tuner {
 }
 
 impl Tuner {
-    pub(super) const NEW: Self = Self { sums: [0.0; 3], changes: 0, review_at: FIRST_REVIEW, axes: 0, earlier_axes: 0 };
+    pub(super) const NEW: Self = Self { sums: [0; 3], changes: 0, review_at: FIRST_REVIEW, axes: 0, earlier_axes: 0 };
 
     /// Takes the residuals of one change that spanned `span` ticks, and returns the shape from now on.
     #[inline]
     pub(super) fn observe(&mut self, shape: Shape, residuals: &[u32; LANES], span: u32) -> Shape {
-        let weight = if span > 1 { (span as f32).recip() } else { 1.0 };
         for (group, (sum, lanes)) in self.sums.iter_mut().zip(residuals.chunks_exact(3)).enumerate() {
             // A bounce or a teleport says nothing about the next tick, so one change can count only for so much.
             let cap = if self.review_at == FIRST_REVIEW { 1 << 20 } else { 12 << shape.level(group) };
             let total = lanes[0].saturating_add(lanes[1]).saturating_add(lanes[2]);
-            *sum += (total as f32 * weight).min(cap as f32);
+            *sum += if span > 1 { total.div_ceil(span) } else { total }.min(cap);
         }
         self.axes |= Shape::axes_of(residuals);
         self.changes += 1;
@@ -44,7 +43,7 @@ impl Tuner {
         let axes = self.axes | self.earlier_axes;
         let mut levels = 0;
         for (group, lanes) in [axes & 7, axes & 7, axes >> 3].into_iter().enumerate() {
-            let typical = 4.0 * self.sums[group] / (f32::from(self.changes) * lanes.count_ones().max(1) as f32);
+            let typical = 4.0 * self.sums[group] as f32 / (f32::from(self.changes) * lanes.count_ones().max(1) as f32);
             let present = shape.level(group);
             // A Rice code that is one order off costs a fraction of a bit, which is less than announcing a better one.
             let tolerated = (1 << present) as f32 * 0.5..=(1 << present) as f32 * 3.0;

@@ -28,6 +28,11 @@ fn every_view_ends_equal_to_the_servers_at_twenty_percent_loss() {
         let (mut game, mut dice) = (Game::simulated(seed, awful(), ServerConfig::default()), Dice(seed));
         let maps = [(); 2].map(|()| game.server().create_map(MapConfig::default()).unwrap());
         let peers = [TransportChoice::Udp, TransportChoice::Udp, TransportChoice::Tcp].map(|way| game.join(over(way)));
+        // With a crowd the server shares baselines between peers, which is another way through the encoder.
+        for _ in 0..if seed % 10 == 0 { 64 } else { 0 } {
+            game.dial_at(&game.address.clone(), ClientConfig::default());
+        }
+        game.run_until(|game| game.server().peer_count() == game.players.len());
         let (mut npcs, mut truth) = (Vec::new(), BTreeMap::new());
         for tick in 0..150 {
             let server = &mut game.net[game.id];

@@ -121,6 +121,12 @@ impl Connection {
         self.ack_delay = Duration::from_micros((1_500_000 / u64::from(terms.tick_rate)).clamp(5_000, 200_000));
     }
 
+    /// Fetches what the connection keeps on the heap, ahead of a packet or a flush.
+    pub(crate) fn prefetch(&self) {
+        self.channels.prefetch();
+        self.recovery.sent.prefetch();
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
@@ -217,6 +223,7 @@ impl Connection {
         self.released = true;
         // A keep-alive that would fall before the next tick goes with this one.
         let ping = now + self.ack_delay >= self.keep_alive_time();
+        let state = state.filter(|_| !self.recovery.is_lagging(now, self.ack_delay));
         self.transmit(now, carrier, state, ping, self.received.due() != Time::NEVER);
         self.channels.unreliable.age(now);
     }

@@ -13,6 +13,8 @@ use crate::wire::Malformed;
 
 /// The weight of one packet in the loss figure.
 const LOSS_WEIGHT: f32 = 0.01;
+/// Longer than a run of lost acks on a bad link, and short enough to keep baselines usable.
+const MAX_LAG: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(super) struct Recovery {
@@ -44,6 +46,13 @@ impl Recovery {
 
     pub(super) fn bulk_time(&self) -> Time {
         self.congestion.bulk_time(self.sent.in_flight())
+    }
+
+    /// Whether the other side is so far behind that more poses would only go stale in a queue. The window cannot see to
+    /// that alone, since even the smallest holds seconds of small packets.
+    pub(super) fn is_lagging(&self, now: Time, ack_delay: Duration) -> bool {
+        let waiting = self.sent.first_waiting_from(self.acknowledged_end);
+        waiting.is_some_and(|sent| now > sent + self.congestion.base() + ack_delay + MAX_LAG)
     }
 
     pub(super) fn would_fill_window(&self, bytes: usize) -> bool {

@@ -17,6 +17,7 @@ use crate::net::datagram::{Incoming, Outbox, Outgoing, in_family};
 
 /// A client gets a packet or two a tick, and preparing a large batch would cost more than it saves.
 const CLIENT_BATCH: usize = 8;
+const SEND_BATCH: usize = 64;
 /// One offloaded run has to fit a 64 KiB IP packet.
 const MAX_SEGMENTS: usize = 48;
 
@@ -115,9 +116,9 @@ impl Batching {
     }
 
     fn send_batch(&self, socket: &UdpSocket, mut datagrams: &[Outgoing], bytes: &[u8]) -> io::Result<usize> {
-        let mut parts = [Parts::EMPTY; Outbox::CAPACITY];
-        let mut headers = [empty_header(); Outbox::CAPACITY];
-        let mut runs = [0; Outbox::CAPACITY];
+        let mut parts = [Parts::EMPTY; SEND_BATCH];
+        let mut headers = [empty_header(); SEND_BATCH];
+        let mut runs = [0; SEND_BATCH];
         let mut count = 0;
         for (parts, header) in parts.iter_mut().zip(&mut headers) {
             let Some(first) = datagrams.first() else { break };
