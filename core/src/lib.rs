@@ -14,19 +14,22 @@ mod net;
 mod replicate;
 mod server;
 pub mod sim;
+mod trust;
 pub mod wire;
 mod world;
 
 pub use base::{Channel, ClientId, EntityId, Error, MapId, PeerId, Reason, Result, ServerId, Tick, Ticker, Time};
 pub use client::{Client, ClientConfig, ClientEvent, ClientState, ClientStats, TransportChoice};
-pub use driver::{Conditions, DEFAULT_PORT, Events, Loop};
+pub use driver::{Conditions, DEFAULT_PORT, Events, Loop, Outgoing};
 pub use glam::{self, Quat, Vec3};
 pub use link::{
-    Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES, PROTOCOL, Transport,
+    Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_PACKET_BYTES, MAX_PAYLOAD_BYTES,
+    MAX_UNRELIABLE_BYTES, PROTOCOL, Progress, RemoteId, Transport,
 };
 pub use net::LoopConfig;
 pub use replicate::MAX_VIEW;
 pub use server::{Server, ServerConfig, ServerEvent, ServerStats};
+pub use trust::{MAX_USER_BYTES, Password, PublicKey, ServerKey, Ticket, TicketKey};
 pub use world::{Bounds, MapConfig, Plane, Pose};
 
 /// Parts that the benchmarks and the fuzz targets reach into. Nothing here is promised to stay.

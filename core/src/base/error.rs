@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::io;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use super::{Channel, ClientId, EntityId, MapId, PeerId, ServerId};
 
@@ -72,6 +73,19 @@ pub enum Error {
     /// The call makes no sense in the present state.
     #[error("{0}")]
     InvalidOperation(&'static str),
+    /// A key, or a file of keys or spent tickets, cannot be used.
+    #[error("{0}")]
+    InvalidKey(String),
+    /// A file cannot be read or written.
+    #[error("could not {action} {}: {source}", .path.display())]
+    File {
+        /// What was being done.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        source: io::Error,
+    },
     /// A table is full.
     #[error("the limit of {limit} {what} is reached; remove some first")]
     LimitReached {

@@ -1,5 +1,6 @@
 //! The vocabulary that every layer shares: ids, time, errors, reasons and the source of randomness.
 
+mod bucket;
 mod error;
 mod ids;
 mod queue;
@@ -7,6 +8,7 @@ mod random;
 mod reason;
 mod time;
 
+pub(crate) use bucket::{Bucket, Rate};
 pub use error::{Error, Result};
 pub(crate) use error::{check_range, truncate};
 pub(crate) use ids::Generations;

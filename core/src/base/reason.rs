@@ -43,6 +43,14 @@ reasons! {
     NameNotFound = 8, "name_not_found", "The server's name could not be looked up.";
     TooSlow = 9, "too_slow", "The client fell too far behind what the server sent.";
     ProtocolError = 10, "protocol_error", "The other side broke the protocol.";
+    WrongPassword = 11, "wrong_password", "The password is wrong.";
+    Banned = 12, "banned", "The client is banned from this server.";
+    Refused = 13, "refused", "The server declined the client.";
+    BadTicket = 14, "bad_ticket", "The ticket is missing, not valid here, expired or used.";
+    KeyMismatch = 15, "key_mismatch", "The server does not have the key that the client expects.";
+    NotAccepting = 16, "not_accepting", "The server is not taking new players at present.";
+    Busy = 17, "busy", "Too many attempts to connect are under way; try again shortly.";
+    TooFast = 18, "too_fast", "The client sent more messages than the server allows.";
 }
 
 impl Reason {

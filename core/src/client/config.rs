@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use crate::base::{Result, check_range};
-use crate::link::{LinkConfig, Transport, check_game};
+use crate::link::{LinkConfig, MAX_PAYLOAD_BYTES, Transport, check_game};
+use crate::trust::{Password, PublicKey};
 
 /// Which transports a client may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TransportChoice {
-    /// UDP, and TCP when UDP does not get through.
+    /// UDP, and TCP whenever UDP does not get through.
     #[default]
     Auto,
     /// UDP alone.
@@ -37,7 +38,15 @@ pub struct ClientConfig {
     pub transport: TransportChoice,
     /// The game's name and version, which has to be the same as the server's.
     pub game: String,
-    /// How long it tries to connect. The default is 10 s.
+    /// The server's password. With one, the server has to prove that it knows it too.
+    pub password: Password,
+    /// The key that the server has to prove. Without a key, a password or a ticket, any server is believed.
+    pub server_key: Option<PublicKey>,
+    /// A ticket from the game's backend. It is shown only to the server whose key it names.
+    pub ticket: Option<Vec<u8>>,
+    /// Up to 4,096 bytes for the game on the server, such as a player's name.
+    pub payload: Vec<u8>,
+    /// How long it tries to connect, not counting a wait for the game's approval. The default is 10 s.
     pub connect_timeout: Duration,
     /// Settings for the connection.
     pub link: LinkConfig,
@@ -48,6 +57,10 @@ impl Default for ClientConfig {
         Self {
             transport: TransportChoice::Auto,
             game: String::new(),
+            password: Password::default(),
+            server_key: None,
+            ticket: None,
+            payload: Vec::new(),
             connect_timeout: Duration::from_secs(10),
             link: LinkConfig::default(),
         }
@@ -57,6 +70,7 @@ impl Default for ClientConfig {
 impl ClientConfig {
     pub(crate) fn validate(&self) -> Result<()> {
         check_game(&self.game)?;
+        check_range("the length of payload", self.payload.len(), 0..=MAX_PAYLOAD_BYTES)?;
         check_range("connect_timeout", self.connect_timeout, Duration::from_millis(1)..=Duration::from_secs(86_400))?;
         self.link.validate()
     }

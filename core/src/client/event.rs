@@ -32,6 +32,12 @@ pub enum ClientEvent<'a> {
         /// More about why, or nothing. It can come from the server.
         text: &'a str,
     },
+    /// The server has been silent for the timeout. The client keeps its view and its queues, and tries to resume.
+    #[non_exhaustive]
+    Suspended {},
+    /// The connection is back, and has lost no reliable message.
+    #[non_exhaustive]
+    Resumed {},
     /// The server sent a message.
     #[non_exhaustive]
     Message {

@@ -3,6 +3,8 @@
 mod config;
 mod dialler;
 mod event;
+mod roamer;
+mod routes;
 mod session;
 mod traffic;
 
@@ -13,8 +15,9 @@ pub(crate) use event::ClientEvents;
 use self::dialler::Dialler;
 use self::session::Session;
 use crate::base::{Channel, ClientId, EntityId, Error, MapId, PeerId, Random, Reason, Result, Tick, Time};
-use crate::link::{Farewell, LinkStats};
+use crate::link::{Farewell, LinkStats, Progress};
 use crate::replicate::Mirror;
+use crate::trust::PublicKey;
 use crate::world::{MapConfig, Pose};
 
 /// Where a client is in its life.
@@ -27,6 +30,8 @@ pub enum ClientState {
     Connecting,
     /// It is in the game.
     Connected,
+    /// The server has gone silent, and the client is looking for a way back. It can still queue messages.
+    Resuming,
     /// It has been told to disconnect, and is delivering what it had queued.
     Disconnecting,
 }
@@ -44,6 +49,8 @@ pub struct ClientStats {
 enum Phase {
     Dialling(Dialler),
     Linked(Box<Session>),
+    /// It cannot even start, and the next poll says why.
+    Failed(Farewell),
     Ended,
 }
 
@@ -55,6 +62,7 @@ pub struct Client {
     config: ClientConfig,
     random: Box<dyn Random>,
     phase: Phase,
+    created: Time,
     /// When it stops trying to connect.
     give_up: Time,
     /// The game has called `disconnect`.
@@ -65,7 +73,7 @@ pub struct Client {
 impl Client {
     pub(crate) fn new(id: ClientId, config: ClientConfig, random: Box<dyn Random>, now: Time) -> Self {
         let (phase, give_up) = (Phase::Dialling(Dialler::default()), now + config.connect_timeout);
-        Self { id, config, random, phase, give_up, leaving: false, stats: ClientStats::default() }
+        Self { id, config, random, phase, created: now, give_up, leaving: false, stats: ClientStats::default() }
     }
 
     /// Where the client is in its life.
@@ -73,8 +81,9 @@ impl Client {
         match self.phase {
             Phase::Ended => ClientState::Disconnected,
             _ if self.leaving => ClientState::Disconnecting,
-            _ if self.mirror().is_some() => ClientState::Connected,
-            _ => ClientState::Connecting,
+            _ if self.mirror().is_none() => ClientState::Connecting,
+            _ if self.session().is_some_and(|session| session.suspended) => ClientState::Resuming,
+            _ => ClientState::Connected,
         }
     }
 
@@ -102,6 +111,21 @@ impl Client {
     /// How the connection is doing, while there is one.
     pub fn link_stats(&self) -> Option<LinkStats> {
         self.session().map(|session| session.connection.stats())
+    }
+
+    /// The key that the server has proven, once it has. A game can save it, and pin it the next time.
+    pub fn server_key(&self) -> Option<PublicKey> {
+        self.session().map(|session| session.server_key)
+    }
+
+    /// How far the oldest undelivered message on a channel has come, if it is one that spans packets.
+    pub fn send_progress(&self, channel: Channel) -> Result<Option<Progress>> {
+        self.admitted()?.connection.send_progress(channel)
+    }
+
+    /// How far the message that the server is sending on a channel has come, if it is one that spans packets.
+    pub fn receive_progress(&self, channel: Channel) -> Result<Option<Progress>> {
+        self.admitted()?.connection.receive_progress(channel)
     }
 
     /// Queues a message. A reliable message that is accepted is delivered unless the connection is lost.
@@ -159,6 +183,10 @@ impl Client {
 
     fn session(&self) -> Option<&Session> {
         if let Phase::Linked(session) = &self.phase { Some(session) } else { None }
+    }
+
+    fn admitted(&self) -> Result<&Session> {
+        self.session().filter(|session| session.mirror.is_some()).ok_or(Error::NotConnected)
     }
 
     fn mirror(&self) -> Option<&Mirror> {

@@ -2,22 +2,23 @@
 
 use std::net::SocketAddr;
 
-use super::dialler::Outcome;
+use super::dialler::{Dialler, Outcome};
+use super::roamer::Roamer;
+use super::routes::Routes;
 use super::session::Session;
 use super::{Client, ClientEvent, ClientEvents, Phase};
 use crate::base::{Reason, Time};
-use crate::link::{Carrier, Connection, Farewell, Path, Side, is_sealed};
-use crate::replicate::Control;
+use crate::link::{Agreed, Carrier, Connection, Farewell, Join, Path, RemoteId, Side, Transport};
+use crate::trust::Signed;
 
 impl Client {
     /// Takes the server's addresses. With none, the name was not found.
     pub(crate) fn handle_addresses(&mut self, now: Time, addresses: &[SocketAddr]) {
-        if let Phase::Dialling(dialler) = &mut self.phase {
-            dialler.start(now, addresses, self.config.transport);
-            if addresses.is_empty() {
-                self.give_up = now;
-            }
-        }
+        self.dial(now, Routes::new(addresses, self.config.transport.transports()));
+    }
+
+    pub(crate) fn use_custom_transport(&mut self, now: Time) {
+        self.dial(now, Routes::new(&[Path::custom(RemoteId(0)).remote], &[Transport::Custom]));
     }
 
     pub(crate) fn handle_packet(
@@ -29,20 +30,23 @@ impl Client {
         events: &mut ClientEvents,
     ) {
         let understood = match &mut self.phase {
-            Phase::Linked(session) => is_sealed(packet) && session.on_packet(now, packet, carrier, (self.id, events)),
-            Phase::Dialling(dialler) => match dialler.on_packet(now, path, packet, &mut *self.random, carrier) {
-                Ok(Outcome::Keyed { path, id, keys }) => {
-                    dialler.stop(carrier);
-                    self.join(Connection::new(now, Side::Client(id), *keys, path, &self.config.link));
-                    true
+            Phase::Linked(session) => session.on_packet(now, (path, packet), carrier, (self.id, events)),
+            Phase::Dialling(dialler) => {
+                let outcome =
+                    dialler.on_packet(now, (path, packet), (&self.config.password, &mut *self.random), carrier);
+                let understood = outcome.is_ok();
+                match outcome {
+                    Ok(Outcome::Keyed(agreed)) => {
+                        dialler.stop(carrier);
+                        let routes = std::mem::take(&mut dialler.routes);
+                        self.link(now, routes, path, *agreed, carrier);
+                    }
+                    Ok(Outcome::Refused(farewell)) => self.end(&farewell, carrier, events),
+                    Ok(Outcome::Pending) | Err(_) => {}
                 }
-                Ok(Outcome::Refused(farewell)) => {
-                    self.end(&farewell, carrier, events);
-                    true
-                }
-                outcome => outcome.is_ok(),
-            },
-            Phase::Ended => false,
+                understood
+            }
+            Phase::Failed(_) | Phase::Ended => false,
         };
         self.stats.packets_dropped += u64::from(!understood);
         self.settle(carrier, events);
@@ -56,38 +60,48 @@ impl Client {
     pub(crate) fn handle_path_closed(&mut self, now: Time, path: &Path, carrier: &mut dyn Carrier) {
         match &mut self.phase {
             Phase::Dialling(dialler) => dialler.on_path_closed(now, path),
-            Phase::Linked(session) if session.connection.path() == path => {
-                session.connection.quit(now, Farewell::new(Reason::TimedOut, "the socket was closed"), carrier);
-            }
-            _ => {}
+            Phase::Linked(session) => session.roamer.on_path_closed(now, path, &session.connection, carrier),
+            Phase::Failed(_) | Phase::Ended => {}
         }
     }
 
     pub(crate) fn deadline(&self) -> Time {
         match &self.phase {
-            Phase::Dialling(_) if self.leaving => Time::ZERO,
-            Phase::Dialling(dialler) => dialler.deadline().min(self.give_up),
-            Phase::Linked(session) if session.mirror.is_none() => session.connection.deadline().min(self.give_up),
-            Phase::Linked(session) => session.connection.deadline(),
+            Phase::Dialling(dialler) if !self.leaving => dialler.deadline().min(self.give_up),
+            Phase::Linked(session) if session.suspended == session.connection.is_suspended() => {
+                let give_up = if session.is_entering() { self.give_up } else { Time::NEVER };
+                session.connection.deadline().min(session.roamer.deadline(&session.connection)).min(give_up)
+            }
             Phase::Ended => Time::NEVER,
+            _ => Time::ZERO,
         }
     }
 
     pub(crate) fn handle_timers(&mut self, now: Time, carrier: &mut dyn Carrier, events: &mut ClientEvents) {
-        match &mut self.phase {
-            Phase::Dialling(_) if self.leaving => self.end(&Reason::Left.into(), carrier, events),
-            Phase::Dialling(dialler) if now >= self.give_up => {
-                let reason = if dialler.has_addresses() { Reason::Unreachable } else { Reason::NameNotFound };
-                self.end(&reason.into(), carrier, events);
+        let failure = match &mut self.phase {
+            Phase::Dialling(_) if self.leaving => Some(Reason::Left.into()),
+            Phase::Dialling(dialler) if now >= self.give_up => Some(dialler.failure().into()),
+            Phase::Dialling(dialler) => return dialler.on_timer(now, &mut *self.random, carrier),
+            Phase::Linked(session) => {
+                if session.is_entering() && now >= self.give_up {
+                    session.connection.quit(now, Reason::TimedOut.into(), carrier);
+                }
+                session.connection.on_timer(now, carrier);
+                session.roamer.on_timer(now, &mut session.connection, carrier);
+                None
             }
-            Phase::Dialling(dialler) => dialler.on_timer(now, &mut *self.random, carrier),
-            Phase::Linked(session) if session.mirror.is_none() && now >= self.give_up => {
-                session.connection.quit(now, Reason::TimedOut.into(), carrier);
-            }
-            Phase::Linked(session) => session.connection.on_timer(now, carrier),
-            Phase::Ended => {}
+            Phase::Failed(farewell) => Some(farewell.clone()),
+            Phase::Ended => None,
+        };
+        match failure {
+            Some(farewell) => self.end(&farewell, carrier, events),
+            None => self.settle(carrier, events),
         }
-        self.settle(carrier, events);
+    }
+
+    /// The game did not poll between these two times, which therefore do not count as time spent connecting.
+    pub(crate) fn excuse(&mut self, from: Time, to: Time) {
+        self.give_up = self.give_up + to.since(from.max(self.created));
     }
 
     pub(crate) fn flush(&mut self, now: Time, carrier: &mut dyn Carrier) {
@@ -104,18 +118,56 @@ impl Client {
         }
     }
 
-    fn join(&mut self, mut connection: Connection) {
-        Control::Join { game: &self.config.game, queue_bytes: self.config.link.queue_bytes }.send(&mut connection);
-        connection.release();
-        if self.leaving {
-            connection.abort(Reason::Left.into());
+    fn dial(&mut self, now: Time, routes: Routes) {
+        if !matches!(self.phase, Phase::Dialling(_)) {
+            return;
         }
-        self.phase = Phase::Linked(Box::new(Session { connection, mirror: None }));
+        self.phase = if routes.is_empty() {
+            Phase::Failed(Reason::NameNotFound.into())
+        } else if self.config.ticket.as_ref().is_some_and(|ticket| Signed::read(ticket).is_err()) {
+            Phase::Failed(Farewell::new(Reason::BadTicket, "the bytes are not a ticket"))
+        } else {
+            Phase::Dialling(Dialler::new(now, routes))
+        };
     }
 
+    fn link(&mut self, now: Time, routes: Routes, path: &Path, agreed: Agreed, carrier: &mut dyn Carrier) {
+        let Agreed { keys, server_key, receipt, proofs } = agreed;
+        let config = &self.config;
+        let mut connection = Connection::new(now, Side::Client(receipt.id), keys, *path, &config.link);
+        let ticket = config.ticket.clone().unwrap_or_default();
+        let named = Signed::read(&ticket).ok().map(|signed| signed.ticket.server);
+        // Once the connection has ended it sends nothing, so the wrong server never sees the ticket or the payload.
+        if config.server_key.into_iter().chain(named).any(|pinned| pinned != server_key) {
+            connection.quit(
+                now,
+                Farewell::new(Reason::KeyMismatch, &format!("the server's key is {server_key}")),
+                carrier,
+            );
+        } else if proofs.is_none() && !config.password.is_empty() {
+            connection.quit(now, Farewell::new(Reason::WrongPassword, "the server has no password"), carrier);
+        } else if self.leaving {
+            connection.quit(now, Reason::Left.into(), carrier);
+        }
+        let join = Join {
+            game: config.game.clone(),
+            queue_bytes: config.link.queue_bytes,
+            ticket,
+            payload: config.payload.clone(),
+        };
+        let roamer = Roamer::new(routes, path, receipt, self.random.fork());
+        self.phase = Phase::Linked(Box::new(Session::new(connection, roamer, server_key, proofs, join)));
+    }
+
+    /// Tells the game what has become of the connection.
     fn settle(&mut self, carrier: &mut dyn Carrier, events: &mut ClientEvents) {
-        if let Some(farewell) = self.session().and_then(|session| session.connection.ending()).cloned() {
-            self.end(&farewell, carrier, events);
+        let Phase::Linked(session) = &mut self.phase else { return };
+        if let Some(farewell) = session.connection.ending().cloned() {
+            return self.end(&farewell, carrier, events);
+        }
+        let suspended = session.connection.is_suspended();
+        if std::mem::replace(&mut session.suspended, suspended) != suspended && session.mirror.is_some() {
+            events.push(self.id, if suspended { ClientEvent::Suspended {} } else { ClientEvent::Resumed {} });
         }
     }
 
@@ -131,8 +183,11 @@ impl Client {
         self.stats = self.stats();
         match std::mem::replace(&mut self.phase, Phase::Ended) {
             Phase::Dialling(mut dialler) => dialler.stop(carrier),
-            Phase::Linked(session) => carrier.close(session.connection.path()),
-            Phase::Ended => {}
+            Phase::Linked(mut session) => {
+                session.roamer.stop(&session.connection, carrier);
+                carrier.close(session.connection.path());
+            }
+            Phase::Failed(_) | Phase::Ended => {}
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The loop that drives servers and clients, over real sockets or simulated ones.
 
 mod address;
+mod conditioner;
 mod conditions;
+mod custom;
 mod events;
 mod network;
+mod overlay;
 mod polling;
 
 use std::net::SocketAddr;
@@ -14,16 +17,21 @@ use slab::Slab;
 pub use address::DEFAULT_PORT;
 pub(crate) use address::{Address, Host};
 pub use conditions::Conditions;
+pub(crate) use conditions::Shaper;
+pub use custom::Outgoing;
 pub use events::Events;
 pub(crate) use network::{Inbox, Input, Network, Owner};
 
+use self::overlay::Overlay;
 use crate::base::{ClientId, Error, Generations, Result, ServerId, Time};
 use crate::client::{Client, ClientConfig};
 use crate::server::{Server, ServerConfig};
+use crate::trust::SpentTickets;
 
 struct Listening {
     id: ServerId,
-    address: SocketAddr,
+    /// `None` for a server with no sockets.
+    address: Option<SocketAddr>,
     server: Server,
 }
 
@@ -35,7 +43,9 @@ struct Listening {
 ///
 /// Dropping the loop closes its sockets, after a goodbye that nothing waits for.
 pub struct Loop {
-    network: Box<dyn Network>,
+    network: Overlay,
+    /// When the last poll ended.
+    polled_at: Time,
     servers: Slab<Listening>,
     server_ids: Generations,
     clients: Slab<(ClientId, Client)>,
@@ -48,7 +58,8 @@ pub struct Loop {
 impl Loop {
     pub(crate) fn on(network: Box<dyn Network>) -> Self {
         Self {
-            network,
+            polled_at: network.now(),
+            network: Overlay::new(network),
             servers: Slab::new(),
             server_ids: Generations::default(),
             clients: Slab::new(),
@@ -63,18 +74,25 @@ impl Loop {
         self.network.now()
     }
 
+    /// The date on this loop's host, in seconds since 1970. Only tickets use it.
+    pub fn date(&self) -> u64 {
+        self.network.inner.date()
+    }
+
+    /// Switches on a link conditioner, which does this to all of the loop's packets, once on their way out and once on
+    /// their way in. The default conditions switch it off.
+    pub fn set_conditions(&mut self, conditions: Conditions) -> Result<()> {
+        conditions.validate()?;
+        self.network.set_conditions(conditions);
+        Ok(())
+    }
+
     /// Starts a server, on UDP and TCP at one port.
     ///
     /// `address` is `IP:PORT`, `NAME:PORT`, or `:PORT` for every address of the host, IPv4 and IPv6. Without a port it
     /// is [`DEFAULT_PORT`], and port 0 takes a free one.
     pub fn listen(&mut self, address: &str, config: ServerConfig) -> Result<ServerId> {
-        config.validate()?;
-        let address = Address::parse(address)?;
-        let id = ServerId::from_bits(self.server_ids.issue(self.servers.vacant_key()));
-        let address = self.network.listen(id, &address)?;
-        tracing::info!(%address, "listening");
-        self.servers.insert(Listening { id, address, server: Server::new(id, config, self.network.random()) });
-        Ok(id)
+        self.add_server(Some(Address::parse(address)?), config)
     }
 
     /// Starts a client, with a socket of its own. A later poll has its `Connected` or `Refused` event.
@@ -82,24 +100,19 @@ impl Loop {
     /// `address` is `IP:PORT` or `NAME:PORT`, and without a port it is [`DEFAULT_PORT`]. A name is looked up without
     /// blocking.
     pub fn connect(&mut self, address: &str, config: ClientConfig) -> Result<ClientId> {
-        config.validate()?;
         let address = Address::parse_remote(address)?;
-        let id = ClientId::from_bits(self.client_ids.issue(self.clients.vacant_key()));
-        let now = self.now();
-        let mut client = Client::new(id, config, self.network.random(), now);
+        let (id, mut client) = self.new_client(config)?;
         match address.literal() {
-            Some(address) => client.handle_addresses(now, &[address]),
-            None => self.network.resolve(id, &address)?,
+            Some(address) => client.handle_addresses(self.now(), &[address]),
+            None => self.network.inner.resolve(id, &address)?,
         }
-        self.client_deadlines.resize(self.client_deadlines.len().max(id.index() + 1), Time::NEVER);
-        self.client_deadlines[id.index()] = client.deadline();
-        self.clients.insert((id, client));
+        self.add_client(id, client);
         Ok(id)
     }
 
     /// The address that a server listens on, with its real port.
     pub fn local_addr(&self, server: ServerId) -> Result<SocketAddr> {
-        Ok(self.listening(server)?.address)
+        self.listening(server)?.address.ok_or(Error::InvalidOperation("the server has no sockets, and so no address"))
     }
 
     /// A server of this loop.
@@ -177,6 +190,48 @@ impl Loop {
         Ok(())
     }
 
+    pub(crate) fn network(&self) -> &dyn Network {
+        &*self.network.inner
+    }
+
+    fn add_server(&mut self, address: Option<Address>, config: ServerConfig) -> Result<ServerId> {
+        config.validate()?;
+        let id = ServerId::from_bits(self.server_ids.issue(self.servers.vacant_key()));
+        // The port comes first: while another server has it, that one's journal must not be touched.
+        let address = address.map(|address| self.network.inner.listen(id, &address)).transpose()?;
+        let spent = self.spent_tickets(&config).inspect_err(|_| self.network.release(Owner::Server(id)))?;
+        address.inspect(|address| tracing::info!(%address, "listening"));
+        self.servers.insert(Listening {
+            id,
+            address,
+            server: Server::new(id, config, self.network.inner.random(), spent),
+        });
+        Ok(id)
+    }
+
+    fn spent_tickets(&mut self, config: &ServerConfig) -> Result<SpentTickets> {
+        let Some(path) = &config.ticket_journal else { return Ok(SpentTickets::default()) };
+        let failed = |action, source| Error::File { action, path: path.clone(), source };
+        let (journal, contents) = self.network.inner.open_journal(path).map_err(|source| failed("read", source))?;
+        let mut spent = SpentTickets::restore(journal, &contents).map_err(|_| {
+            Error::InvalidKey(format!("{} is not a ticket journal; give a path that is not in use", path.display()))
+        })?;
+        spent.rewrite().map_err(|source| failed("write", source))?;
+        Ok(spent)
+    }
+
+    fn new_client(&mut self, config: ClientConfig) -> Result<(ClientId, Client)> {
+        config.validate()?;
+        let id = ClientId::from_bits(self.client_ids.issue(self.clients.vacant_key()));
+        Ok((id, Client::new(id, config, self.network.inner.random(), self.now())))
+    }
+
+    fn add_client(&mut self, id: ClientId, client: Client) {
+        self.client_deadlines.resize(self.client_deadlines.len().max(id.index() + 1), Time::NEVER);
+        self.client_deadlines[id.index()] = client.deadline();
+        self.clients.insert((id, client));
+    }
+
     fn listening(&self, id: ServerId) -> Result<&Listening> {
         self.servers.get(id.index()).filter(|listening| listening.id == id).ok_or(Error::UnknownServer(id))
     }
@@ -211,7 +266,7 @@ impl Drop for Loop {
         for (_, Listening { id, server, .. }) in &mut self.servers {
             server.quit(now, self.network.carrier(Owner::Server(*id)));
         }
-        self.network.push();
+        self.network.push_until(Time::NEVER);
     }
 }
 

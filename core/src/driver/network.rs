@@ -1,12 +1,15 @@
 //! What a loop needs from the world outside: `net` gives it for real, and `sim` in a simulation.
 
+use std::any::Any;
+use std::io;
 use std::net::SocketAddr;
 use std::ops::Range;
 use std::time::Duration;
 
 use super::Address;
 use crate::base::{ClientId, Random, Result, ServerId, Time};
-use crate::link::{Carrier, MAX_PACKET, Path};
+use crate::link::{Carrier, MAX_PACKET_BYTES, Path};
+use crate::trust::Journal;
 
 /// Whose socket it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,13 @@ pub(crate) struct Inbox {
 impl Inbox {
     /// The datagrams of one batch, and the room for each: more than a packet, which is how an oversized one shows.
     pub(crate) const SLOTS: usize = 32;
-    pub(crate) const SLOT_BYTES: usize = MAX_PACKET + 16;
+    pub(crate) const SLOT_BYTES: usize = MAX_PACKET_BYTES + 16;
+
+    /// Makes one packet the whole batch.
+    pub(crate) fn put(&mut self, path: Path, packet: &[u8]) {
+        self.bytes[..packet.len()].copy_from_slice(packet);
+        self.inputs.push(Input::Packet(path, 0..packet.len()));
+    }
 }
 
 impl Default for Inbox {
@@ -46,8 +55,14 @@ impl Default for Inbox {
     }
 }
 
-pub(crate) trait Network: Send {
+pub(crate) trait Network: Carrier + Any + Send {
     fn now(&self) -> Time;
+
+    /// Seconds since 1970.
+    fn date(&self) -> u64;
+
+    /// Opens a file that outlives the server, and returns what it holds.
+    fn open_journal(&mut self, path: &std::path::Path) -> io::Result<(Box<dyn Journal>, Vec<u8>)>;
 
     fn random(&mut self) -> Box<dyn Random>;
 

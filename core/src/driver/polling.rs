@@ -11,25 +11,32 @@ const PACKET_BUDGET: usize = 4096;
 const EVENT_BUDGET: usize = 32_768;
 /// A key exchange costs as much as this many ordinary packets.
 const HANDSHAKE_COST: usize = 64;
+/// A longer time between two polls is a stall of the game.
+const STALL: Duration = Duration::from_secs(1);
 
 impl Loop {
     /// Reads the sockets, sends what timers owe, and replaces the contents of `events` with what has happened.
     ///
     /// It returns as soon as there are events, when its budget of work is spent, when a signal arrives, or after
-    /// `timeout`, which the system may round up to a millisecond. Meanwhile it sleeps in the kernel.
+    /// `timeout`, which the system may round up to a millisecond. Meanwhile it sleeps in the kernel. It also returns
+    /// when there are packets for the game to [`pull`](Self::pull).
     pub fn poll(&mut self, events: &mut Events, timeout: Duration) -> Result<()> {
         events.clear();
         let mut now = self.now();
         let end = now + timeout;
+        if now > self.polled_at + STALL {
+            self.clients.iter_mut().for_each(|(_, (_, client))| client.excuse(self.polled_at, now));
+        }
         loop {
-            let wake = if self.network.has_input() { now } else { self.deadline().min(end) };
+            let wake = if self.is_wanted() { now } else { self.deadline().min(end) };
             let interrupted = self.network.wait(wake.since(now))?;
             // Reading comes first, so that no timer blames a peer whose answer is waiting in the socket.
             self.read(events);
             now = self.now();
             self.run_timers(now, events);
             self.network.push();
-            if !events.is_empty() || interrupted || self.network.has_input() || now >= end {
+            if !events.is_empty() || interrupted || self.is_wanted() || now >= end {
+                self.polled_at = now;
                 return Ok(());
             }
         }
@@ -38,6 +45,10 @@ impl Loop {
     /// Whether the last poll left input unread. Poll again before a flush, where there is time.
     pub fn has_backlog(&self) -> bool {
         self.network.has_input()
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.network.has_input() || self.network.custom.has_output()
     }
 
     fn deadline(&self) -> Time {
@@ -53,11 +64,13 @@ impl Loop {
                 continue;
             };
             spent += self.inbox.inputs.len().max(1);
+            let date = if matches!(owner, Owner::Server(_)) { self.date() } else { 0 };
             let (now, carrier) = (self.network.now(), self.network.carrier(owner));
             let (mut inputs, bytes) = (self.inbox.inputs.drain(..), &mut self.inbox.bytes);
             match owner {
                 Owner::Server(id) => {
                     let Ok(server) = find_server(&mut self.servers, id) else { continue };
+                    server.handle_date(date);
                     let handshakes = server.key_exchanges();
                     while let Some(input) = inputs.next() {
                         server.expect_packets([0, 1].map(|ahead| match inputs.as_slice().get(ahead) {

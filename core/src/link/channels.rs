@@ -5,7 +5,7 @@ use super::frame::{Fragment, Segment};
 use super::reliable::{Author, Receiver, Sender};
 use super::sent::Sent;
 use super::unreliable::{Queue, Reassembly};
-use super::{Delivery, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES};
+use super::{Delivery, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES, Progress};
 use crate::base::{Channel, Error, Result};
 use crate::wire::{Cursor, Malformed, prefetch};
 
@@ -52,22 +52,23 @@ pub(super) struct Channels {
     reassembly: Reassembly,
     /// The most reliable bytes that wait in each direction.
     limit: usize,
+    receive_limit: usize,
     /// The queue that the next bulk packet serves first, so that transfers share the link.
     turn: usize,
 }
 
 impl Channels {
-    /// Channel 0 alone, which is all that a connection has until it is admitted.
-    pub(super) fn new(limit: usize) -> Self {
-        let (unreliable, reassembly) = Default::default();
-        let mut channels = Self { lanes: Vec::new(), streams: Vec::new(), unreliable, reassembly, limit, turn: 0 };
-        channels.open(&[Delivery::ReliableOrdered], limit);
-        channels
+    /// Channel 0 alone, which is all that a connection has until it is admitted. It holds at most `receive_limit`.
+    pub(super) fn new(receive_limit: usize) -> Self {
+        let (lanes, streams, unreliable, reassembly) = Default::default();
+        let mut channels = Self { lanes, streams, unreliable, reassembly, limit: 0, receive_limit: 0, turn: 0 };
+        channels.open(&[Delivery::ReliableOrdered], 0);
+        Self { receive_limit, ..channels }
     }
 
     /// Adds the channels of `deliveries` that are not there yet.
     pub(super) fn open(&mut self, deliveries: &[Delivery], limit: usize) {
-        self.limit = limit;
+        (self.limit, self.receive_limit) = (limit, limit + LIBRARY_BYTES);
         for &delivery in deliveries.iter().skip(self.lanes.len()) {
             let channel = Channel(self.lanes.len() as u8);
             self.lanes.push(Lane { delivery, stream: self.streams.len() as u8, delivered_end: 0 });
@@ -120,12 +121,19 @@ impl Channels {
         &mut self.streams[usize::from(self.lanes[usize::from(channel.0)].stream)].sender
     }
 
+    /// The progress of a channel's large messages: the one going out, and the one coming in.
+    pub(super) fn transfers(&self, channel: Channel) -> Result<[Option<Progress>; 2]> {
+        let lane = self.lanes.get(usize::from(channel.0)).ok_or(Error::UnknownChannel(channel))?;
+        let stream = self.streams.get(usize::from(lane.stream)).filter(|_| lane.delivery.is_reliable());
+        Ok(stream.map_or([None; 2], |stream| [stream.sender.progress(), stream.receiver.progress()]))
+    }
+
     pub(super) fn reliable_queued(&self) -> usize {
         self.streams.iter().map(|stream| stream.sender.queued()).sum()
     }
 
     /// A number that rises whenever reliable data gets through.
-    pub(super) fn progress(&self) -> u64 {
+    pub(super) fn settled(&self) -> u64 {
         self.streams.iter().map(|stream| stream.sender.settled_segments()).sum()
     }
 
@@ -177,7 +185,7 @@ impl Channels {
         )?;
         // An honest sender counts all of this against its own queue, which has the same limit.
         let held: usize = self.streams.iter().map(|stream| stream.receiver.held()).sum();
-        if held > self.limit + LIBRARY_BYTES { Err(Malformed) } else { Ok(()) }
+        if held > self.receive_limit { Err(Malformed) } else { Ok(()) }
     }
 
     #[inline]

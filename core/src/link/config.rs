@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use super::Transport;
+use super::{RemoteId, Transport};
 use crate::base::{Result, check_range};
 
 /// The size of the largest reliable message.
@@ -12,6 +12,8 @@ pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
 pub const MAX_UNRELIABLE_BYTES: usize = 8 << 10;
 /// The most channels that a server can declare.
 pub const MAX_CHANNELS: usize = 16;
+
+pub(crate) const MAX_GAME_BYTES: usize = 64;
 
 /// What a channel promises about its messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,9 @@ impl Delivery {
     pub(crate) const ALL: [Self; 4] =
         [Self::ReliableOrdered, Self::ReliableUnordered, Self::Unreliable, Self::UnreliableSequenced];
 
+    /// Channels 0 and 1.
+    pub(crate) const FIXED: [Self; 2] = [Self::ReliableOrdered, Self::Unreliable];
+
     pub(crate) fn is_reliable(self) -> bool {
         matches!(self, Self::ReliableOrdered | Self::ReliableUnordered)
     }
@@ -41,8 +46,13 @@ impl Delivery {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkConfig {
-    /// How long the other side may stay silent, or `None` to wait for ever. The default is 10 s.
+    /// How long the other side may stay silent before the connection is suspended. The default is 3 s. With `None` it
+    /// is never suspended and never times out, which suits a debugger.
     pub timeout: Option<Duration>,
+    /// How much longer a suspended connection can resume. The default is 30 s. With zero, a silence ends it.
+    pub resume: Duration,
+    /// The most bytes a second that this side sends on one connection, from 1,000 up. The default is no limit.
+    pub bytes_per_second: Option<u32>,
     /// The most reliable bytes that one connection holds in each direction. The smaller of the two sides' values
     /// applies. The default is 32 MiB.
     pub queue_bytes: usize,
@@ -50,18 +60,26 @@ pub struct LinkConfig {
 
 impl Default for LinkConfig {
     fn default() -> Self {
-        Self { timeout: Some(Duration::from_secs(10)), queue_bytes: 32 << 20 }
+        Self {
+            timeout: Some(Duration::from_secs(3)),
+            resume: Duration::from_secs(30),
+            bytes_per_second: None,
+            queue_bytes: 32 << 20,
+        }
     }
 }
 
 impl LinkConfig {
     pub(crate) const MIN_QUEUE_BYTES: usize = 16 << 10;
+    pub(crate) const MAX_QUEUE_BYTES: usize = 1 << 30;
 
     pub(crate) fn validate(&self) -> Result<()> {
         if let Some(timeout) = self.timeout {
             check_range("timeout", timeout, Duration::from_millis(100)..=Duration::from_secs(86_400))?;
         }
-        check_range("queue_bytes", self.queue_bytes, Self::MIN_QUEUE_BYTES..=1 << 30)
+        check_range("resume", self.resume, Duration::ZERO..=Duration::from_secs(86_400))?;
+        check_cap(self.bytes_per_second)?;
+        check_range("queue_bytes", self.queue_bytes, Self::MIN_QUEUE_BYTES..=Self::MAX_QUEUE_BYTES)
     }
 }
 
@@ -71,6 +89,8 @@ impl LinkConfig {
 pub struct LinkStats {
     /// The other side's address.
     pub address: SocketAddr,
+    /// Over the game's own transport, the game's name for the other side. `address` is then made from it.
+    pub remote_id: Option<RemoteId>,
     /// What carries the packets now.
     pub transport: Transport,
     /// The smoothed round trip.
@@ -95,5 +115,19 @@ pub struct LinkStats {
 
 /// Refuses a game name that is too long for a client's first message.
 pub(crate) fn check_game(game: &str) -> Result<()> {
-    check_range("the length of game", game.len(), 0..=64)
+    check_range("the length of game", game.len(), 0..=MAX_GAME_BYTES)
+}
+
+pub(crate) fn check_cap(bytes_per_second: Option<u32>) -> Result<()> {
+    bytes_per_second.map_or(Ok(()), |cap| check_range("bytes_per_second", cap, 1000..=u32::MAX))
+}
+
+/// How far a reliable message that spans packets has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The bytes that have arrived without a gap.
+    pub done: usize,
+    /// The message's size.
+    pub total: usize,
 }

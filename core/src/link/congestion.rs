@@ -6,22 +6,22 @@
 
 use std::time::Duration;
 
-use super::MAX_PACKET;
+use super::MAX_PACKET_BYTES;
 use crate::base::Time;
 
-const INITIAL_WINDOW: usize = 32 * MAX_PACKET;
-const MIN_WINDOW: usize = 4 * MAX_PACKET;
+const INITIAL_WINDOW: usize = 32 * MAX_PACKET_BYTES;
+const MIN_WINDOW: usize = 4 * MAX_PACKET_BYTES;
 /// Loss alone leaves this much, so that a game still runs over a bad radio link.
-const MIN_WINDOW_ON_LOSS: usize = 16 * MAX_PACKET;
+const MIN_WINDOW_ON_LOSS: usize = 16 * MAX_PACKET_BYTES;
 /// Stays inside the 1,024 packets that a receiver keeps track of.
-const MAX_WINDOW: usize = 768 * MAX_PACKET;
+const MAX_WINDOW: usize = 768 * MAX_PACKET_BYTES;
 /// The queueing delay that is tolerated. A game that polls once a frame adds up to 33 ms that no queue caused.
 const TARGET_QUEUE: Duration = Duration::from_millis(40);
 /// After this many cuts that did not shorten the round trip, the delay is not ours: the path has become longer.
 const FRUITLESS_CUTS: u8 = 3;
 /// The pacer lets this much time's worth go at once, since timers are no finer than a millisecond or two.
 const BURST_SECONDS: f64 = 0.004;
-const MIN_BURST: f64 = 10.0 * MAX_PACKET as f64;
+const MIN_BURST: f64 = 10.0 * MAX_PACKET_BYTES as f64;
 
 /// What was observed during one round trip.
 struct Round {
@@ -82,7 +82,7 @@ impl Default for Congestion {
 impl Congestion {
     /// The bytes that a tick may add. It reaches past the window, so a transfer that fills the window starves no pose.
     pub(super) fn tick_room(&self, in_flight: usize) -> usize {
-        (self.window + self.window / 4 + 2 * MAX_PACKET).saturating_sub(in_flight)
+        (self.window + self.window / 4 + 2 * MAX_PACKET_BYTES).saturating_sub(in_flight)
     }
 
     /// When the next packet of a transfer may leave: never, while the window is full.
@@ -157,7 +157,7 @@ impl Congestion {
             self.window = (self.window * 3 / 4).max(MIN_WINDOW_ON_LOSS.min(self.window));
         } else if self.is_window_used() && !self.starting {
             let growth = if queue < TARGET_QUEUE / 2 { self.window / 8 } else { 0 };
-            self.window = (self.window + growth.max(MAX_PACKET)).min(MAX_WINDOW);
+            self.window = (self.window + growth.max(MAX_PACKET_BYTES)).min(MAX_WINDOW);
         }
     }
 

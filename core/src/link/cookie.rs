@@ -1,17 +1,44 @@
-//! Stateless proof that a client can receive at the address that it sends from.
+//! What a server can check with no state: that a client receives at its address, and that a connection was its own.
 
 use std::net::{IpAddr, SocketAddr};
 
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use super::Nonce;
+use super::{ConnectionId, Nonce};
 use crate::base::{Random, Time};
+use crate::wire::{Malformed, Put, Reader};
 
 /// A cookie is good in the period in which it was made and in the next.
 const PERIOD_MICROS: u64 = 10_000_000;
 
 pub(crate) type Cookie = [u8; 16];
+
+/// What a client is told about its connection, in secret, during the key exchange.
+#[derive(Clone, Copy)]
+pub(crate) struct Receipt {
+    pub(crate) id: ConnectionId,
+    /// With the id, this names the connection for good.
+    pub(crate) handle: Nonce,
+    /// The server reveals this once it has forgotten the connection, which spares the client a wait to resume.
+    pub(crate) epitaph: Cookie,
+}
+
+impl Receipt {
+    pub(super) fn write(&self, out: &mut impl Put) {
+        out.put_u32(self.id.0);
+        out.put_u64(self.handle.0);
+        out.put(&self.epitaph);
+    }
+
+    pub(super) fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+        Ok(Self { id: ConnectionId(reader.u32()?), handle: Nonce(reader.u64()?), epitaph: reader.array()? })
+    }
+
+    pub(crate) fn is_epitaph(&self, shown: &Cookie) -> bool {
+        subtle::ConstantTimeEq::ct_eq(&self.epitaph[..], &shown[..]).into()
+    }
+}
 
 pub(crate) struct Cookies(Hmac<Sha256>);
 
@@ -30,6 +57,18 @@ impl Cookies {
         [period, period.wrapping_sub(1)]
             .into_iter()
             .any(|period| self.mac(period, address, nonce).verify_truncated_left(cookie).is_ok())
+    }
+
+    pub(crate) fn receipt(&self, id: ConnectionId, random: &mut dyn Random) -> Receipt {
+        let handle = Nonce(random.number());
+        Receipt { id, handle, epitaph: self.epitaph(id, handle) }
+    }
+
+    /// Its input is shorter than a cookie's, so neither can pass for the other.
+    pub(crate) fn epitaph(&self, id: ConnectionId, handle: Nonce) -> Cookie {
+        let mac = self.0.clone().chain_update(id.0.to_le_bytes()).chain_update(handle.0.to_le_bytes());
+        let digest = mac.finalize().into_bytes();
+        std::array::from_fn(|byte| digest[byte])
     }
 
     fn mac(&self, period: u64, address: SocketAddr, nonce: Nonce) -> Hmac<Sha256> {

@@ -6,9 +6,13 @@ use std::time::Duration;
 use crate::base::{Channel, Reason, truncate};
 use crate::wire::{Cursor, Malformed, Put, Reader};
 
+const PADDING: u8 = 0x00;
 pub(super) const PING: u8 = 0x01;
 pub(super) const CLOSE: u8 = 0x02;
 pub(super) const STATE: u8 = 0x03;
+pub(super) const CHALLENGE: u8 = 0x04;
+pub(super) const RESPONSE: u8 = 0x05;
+pub(super) const DOUBT: u8 = 0x06;
 // These four carry a channel in their low bits.
 pub(super) const MESSAGE: u8 = 0x10;
 pub(super) const FRAGMENT: u8 = 0x20;
@@ -114,7 +118,12 @@ impl<'a> Ack<'a> {
 
 pub(super) enum Frame<'a> {
     Ack(Ack<'a>),
+    Padding,
     Ping,
+    Challenge(u32),
+    Response(u32),
+    /// The sender's large packets are being lost while its small ones arrive.
+    Doubt,
     Close(Farewell),
     State(&'a [u8]),
     Message(Channel, &'a [u8]),
@@ -128,7 +137,14 @@ impl<'a> Frame<'a> {
         let tag = reader.u8()?;
         let channel = Channel(tag & 0x0f);
         Ok(match (tag, tag & 0xf0) {
+            (PADDING, _) => {
+                reader.rest();
+                Self::Padding
+            }
             (PING, _) => Self::Ping,
+            (CHALLENGE, _) => Self::Challenge(reader.u32()?),
+            (RESPONSE, _) => Self::Response(reader.u32()?),
+            (DOUBT, _) => Self::Doubt,
             (CLOSE, _) => {
                 let reason = Reason::from_code(reader.u8()?).ok_or(Malformed)?;
                 Self::Close(Farewell::new(reason, reader.text()?))

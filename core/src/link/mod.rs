@@ -1,10 +1,12 @@
 //! One connection: the handshake, encryption, acknowledgements, channels and pacing.
 
+mod cap;
 mod channels;
 mod config;
 mod congestion;
 mod connection;
 mod cookie;
+mod entry;
 mod frame;
 mod greeting;
 mod keys;
@@ -17,17 +19,19 @@ mod round_trip;
 mod sent;
 mod unreliable;
 
-pub(crate) use config::check_game;
-pub use config::{Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES};
-pub(crate) use connection::{Connection, Incoming, Listener, Side, StateSource, Terms};
-pub(crate) use cookie::{Cookie, Cookies};
+pub use config::{Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_BYTES, Progress};
+pub(crate) use config::{MAX_GAME_BYTES, check_cap, check_game};
+pub(crate) use connection::{Connection, Incoming, Listener, Probe, Side, Signals, StateSource};
+pub(crate) use cookie::{Cookie, Cookies, Receipt};
+pub use entry::MAX_PAYLOAD_BYTES;
+pub(crate) use entry::{Entry, Join, Terms};
 pub(crate) use frame::Farewell;
 pub use greeting::PROTOCOL;
 pub(crate) use greeting::{Greeting, Nonce};
-pub(crate) use keys::Keys;
 #[cfg(feature = "internals")]
 pub use keys::PacketKey;
-pub(crate) use noise::{Initiator, StaticKey, respond};
-pub(crate) use packet::{ConnectionId, MAX_PACKET, is_sealed};
-pub use path::Transport;
-pub(crate) use path::{Carrier, Path, SocketId};
+pub(crate) use noise::{Agreed, Initiator, Responded, respond};
+pub use packet::MAX_PACKET_BYTES;
+pub(crate) use packet::{ConnectionId, is_sealed};
+pub(crate) use path::{Carrier, Origin, Path, SocketId};
+pub use path::{RemoteId, Transport};

@@ -3,7 +3,7 @@
 use crate::wire::{Cursor, Malformed, Put, Reader};
 
 /// The size of the largest packet. It fits IPv6's smallest link, 1,280 bytes, with the IP and UDP headers.
-pub(crate) const MAX_PACKET: usize = 1200;
+pub const MAX_PACKET_BYTES: usize = 1200;
 
 const SEALED: u8 = 0x80;
 const LONG_NUMBER: u8 = 0x01;

@@ -1,6 +1,6 @@
 //! The ways that packets travel, as the state machines see them.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 /// What carries a connection's packets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +10,8 @@ pub enum Transport {
     Udp,
     /// A TCP stream.
     Tcp,
+    /// A transport of the game's own.
+    Custom,
 }
 
 impl Transport {
@@ -18,7 +20,29 @@ impl Transport {
         match self {
             Self::Udp => "udp",
             Self::Tcp => "tcp",
+            Self::Custom => "custom",
         }
+    }
+}
+
+/// The game's own name for a client that it carries packets for, such as a Steam id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RemoteId(pub u64);
+
+/// Remote ids stand in as addresses under IPv6's discard prefix, `100::/64`, which no real packet comes from.
+const CUSTOM_PREFIX: u128 = 0x100 << 48;
+
+/// Whom a limit or a ban applies to: an IPv4 address, or an IPv6 /64, all of which one subscriber usually has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Origin(u128);
+
+impl Origin {
+    pub(crate) fn of(ip: IpAddr) -> Self {
+        Self(match ip.to_canonical() {
+            IpAddr::V4(ip) => ip.to_ipv6_mapped().to_bits(),
+            IpAddr::V6(ip) if ip.to_bits() >> 64 == CUSTOM_PREFIX || ip.is_unicast_link_local() => ip.to_bits(),
+            IpAddr::V6(ip) => ip.to_bits() >> 64 << 64,
+        })
     }
 }
 
@@ -34,6 +58,24 @@ pub(crate) struct Path {
     pub(crate) remote: SocketAddr,
     /// The address that was dialled, on a socket that has several. Answers have to come from it.
     pub(crate) local: Option<IpAddr>,
+}
+
+impl Path {
+    pub(crate) fn custom(remote: RemoteId) -> Self {
+        let ip = Ipv6Addr::from_bits(CUSTOM_PREFIX << 64 | u128::from(remote.0));
+        Self { transport: Transport::Custom, socket: SocketId(0), remote: (ip, 0).into(), local: None }
+    }
+
+    pub(crate) fn remote_id(&self) -> Option<RemoteId> {
+        match self.remote.ip() {
+            IpAddr::V6(ip) if self.transport == Transport::Custom => Some(RemoteId(ip.to_bits() as u64)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        Origin::of(self.remote.ip())
+    }
 }
 
 /// Takes packets from a state machine: real sockets, or a simulation. No call blocks or fails loudly, since to the

@@ -63,6 +63,10 @@ impl Received {
         number >= self.next || (self.next - number <= WINDOW && !self.seen.get(number))
     }
 
+    pub(super) fn is_newest_kept(&self, number: u64) -> bool {
+        number + 1 >= self.kept_end
+    }
+
     /// Notes an authentic packet, which is never read again.
     pub(super) fn see(&mut self, number: u64) {
         for skipped in self.next.max(number.saturating_sub(WINDOW))..=number {

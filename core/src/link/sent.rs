@@ -70,6 +70,11 @@ impl Sent {
         self.packets.push_back(Some(packet));
     }
 
+    /// Uses up a number for a packet whose fate does not matter.
+    pub(super) fn skip(&mut self) {
+        if self.packets.is_empty() { self.first += 1 } else { self.packets.push_back(None) }
+    }
+
     pub(super) fn oldest(&self) -> Option<&SentPacket> {
         self.packets.front()?.as_ref()
     }

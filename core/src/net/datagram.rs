@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use mio::net::UdpSocket;
 
+use super::addressed::Addressed;
 use super::sys::{self, Batching};
 use crate::driver::{Inbox, Input};
-use crate::link::{MAX_PACKET, Path, SocketId, Transport};
+use crate::link::{MAX_PACKET_BYTES, Path, SocketId, Transport};
 
 /// After this many errors with no datagram between them, the trouble is the socket's and not one packet's.
 const MAX_ERRORS: u32 = 256;
@@ -75,6 +76,8 @@ pub(super) struct Datagram {
     pub(super) remote: Option<SocketAddr>,
     is_ipv6: bool,
     batching: Option<Batching>,
+    /// Only without batching, on a server that listens on every address.
+    addressed: Option<Addressed>,
     errors: u32,
 }
 
@@ -82,7 +85,10 @@ impl Datagram {
     pub(super) fn new(socket: UdpSocket, remote: Option<SocketAddr>, batching: bool) -> io::Result<Self> {
         let local = socket.local_addr()?;
         let batching = if batching { Batching::new(&socket, local, remote.is_some()) } else { None };
-        Ok(Self { socket, remote, is_ipv6: local.is_ipv6(), batching, errors: 0 })
+        let needs_address = batching.is_none() && remote.is_none() && local.ip().is_unspecified();
+        let addressed = if needs_address { Addressed::new(&socket) } else { None };
+        sys::allow_fragments(&socket);
+        Ok(Self { socket, remote, is_ipv6: local.is_ipv6(), batching, addressed, errors: 0 })
     }
 
     pub(super) fn receive(&mut self, id: SocketId, inbox: &mut Inbox) -> Readiness {
@@ -91,11 +97,11 @@ impl Datagram {
             remote.set_ip(remote.ip().to_canonical());
             let path = Path { transport: Transport::Udp, socket: id, remote: self.remote.unwrap_or(remote), local };
             let start = slot * Inbox::SLOT_BYTES;
-            inputs.push(if len > MAX_PACKET { Input::Garbage } else { Input::Packet(path, start..start + len) });
+            inputs.push(if len > MAX_PACKET_BYTES { Input::Garbage } else { Input::Packet(path, start..start + len) });
         };
         let outcome = match &self.batching {
             Some(batching) => batching.receive(&self.socket, bytes, &mut deliver),
-            None => receive_plainly(&self.socket, bytes, &mut deliver),
+            None => self.receive_plainly(bytes, &mut deliver),
         };
         if !inputs.is_empty() {
             self.errors = 0;
@@ -123,11 +129,12 @@ impl Datagram {
     /// Sends what the socket takes. To the protocol, the rest is loss.
     pub(super) fn send(&mut self, outbox: &Outbox) {
         let sent = self.batching.as_mut().map_or(0, |batching| batching.send(&self.socket, outbox));
-        for Outgoing { remote, bytes, .. } in &outbox.datagrams[sent..] {
-            let packet = &outbox.bytes[bytes.clone()];
-            let send = || match self.remote {
-                Some(_) => self.socket.send(packet),
-                None => self.socket.send_to(packet, in_family(*remote, self.is_ipv6)),
+        for Outgoing { remote, local, bytes } in &outbox.datagrams[sent..] {
+            let (packet, remote) = (&outbox.bytes[bytes.clone()], in_family(*remote, self.is_ipv6));
+            let send = || match (&self.addressed, self.remote) {
+                (Some(addressed), _) => addressed.send(&self.socket, packet, remote, *local),
+                (None, Some(_)) => self.socket.send(packet).map(drop),
+                (None, None) => self.socket.send_to(packet, remote).map(drop),
             };
             // An error about an earlier datagram can take this one's turn.
             if send().is_err_and(|error| error.kind() != ErrorKind::WouldBlock) {
@@ -135,19 +142,18 @@ impl Datagram {
             }
         }
     }
-}
 
-/// Fills the inbox's slots one call at a time, and says whether they ran out.
-fn receive_plainly(
-    socket: &UdpSocket,
-    bytes: &mut [u8],
-    deliver: &mut impl FnMut(usize, Incoming),
-) -> io::Result<bool> {
-    for (slot, buffer) in bytes.chunks_exact_mut(Inbox::SLOT_BYTES).enumerate() {
-        let (len, remote) = socket.recv_from(buffer)?;
-        deliver(slot, Incoming { len, remote, local: None });
+    /// Fills the inbox's slots one call at a time, and says whether they ran out.
+    fn receive_plainly(&self, bytes: &mut [u8], deliver: &mut impl FnMut(usize, Incoming)) -> io::Result<bool> {
+        for (slot, buffer) in bytes.chunks_exact_mut(Inbox::SLOT_BYTES).enumerate() {
+            let incoming = match &self.addressed {
+                Some(addressed) => addressed.receive(&self.socket, buffer),
+                None => self.socket.recv_from(buffer).map(|(len, remote)| Incoming { len, remote, local: None }),
+            };
+            deliver(slot, incoming?);
+        }
+        Ok(true)
     }
-    Ok(true)
 }
 
 /// An IPv6 socket reaches IPv4 hosts by their mapped addresses.

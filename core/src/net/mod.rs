@@ -1,8 +1,10 @@
 //! The real network: one mio poll, its sockets, the clock and the operating system's generator.
 
+mod addressed;
 mod bind;
 mod datagram;
 mod resolver;
+mod secrets;
 mod sockets;
 mod stream;
 mod sys;
@@ -33,11 +35,17 @@ impl Loop {
 
     /// A loop on real sockets, with other settings than the default.
     pub fn with_config(config: LoopConfig) -> Result<Self> {
-        let failed = |error: getrandom::Error| std::io::Error::other(error.to_string());
-        getrandom::fill(&mut [0]).map_err(|error| Error::Io { action: "get random bytes", source: failed(error) })?;
+        system_random::<1>()?;
         let sockets = Sockets::new(config).map_err(|source| Error::Io { action: "create the event loop", source })?;
         Ok(Self::on(Box::new(sockets)))
     }
+}
+
+fn system_random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    let failed = |error: getrandom::Error| std::io::Error::other(error.to_string());
+    getrandom::fill(&mut bytes).map_err(|error| Error::Io { action: "get random bytes", source: failed(error) })?;
+    Ok(bytes)
 }
 
 /// The operating system's generator.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use mio::net::{TcpListener, TcpStream};
 use mio::{Interest, Poll, Token, Waker};
@@ -11,11 +11,13 @@ use slab::Slab;
 
 use super::datagram::{Datagram, Outbox, Readiness};
 use super::resolver::Resolver;
+use super::secrets::JournalFile;
 use super::stream::Stream;
 use super::{LoopConfig, SystemRandom, bind};
 use crate::base::{ClientId, Error, Generations, Random, Result, ServerId, Time};
 use crate::driver::{Address, Host, Inbox, Input, Network, Owner};
 use crate::link::{Carrier, Path, SocketId, Transport};
+use crate::trust::Journal;
 
 const WAKER: Token = Token(usize::MAX - 1);
 const READINESS_EVENTS: usize = 1024;
@@ -172,6 +174,14 @@ impl Network for Sockets {
         Time::ZERO + self.start.elapsed()
     }
 
+    fn date(&self) -> u64 {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
+    }
+
+    fn open_journal(&mut self, path: &std::path::Path) -> io::Result<(Box<dyn Journal>, Vec<u8>)> {
+        JournalFile::open(path).map(|(file, contents)| (Box::new(file) as _, contents))
+    }
+
     fn random(&mut self) -> Box<dyn Random> {
         Box::new(SystemRandom)
     }
@@ -310,6 +320,7 @@ impl Carrier for Sockets {
                 .and_then(|datagram| self.add(owner, |_| Kind::Datagram(datagram)))
                 .map(|socket| Path { transport, socket, remote, local: None }),
             Transport::Tcp => TcpStream::connect(remote).and_then(|socket| self.add_stream(owner, socket, remote)),
+            Transport::Custom => return None,
         };
         opened.inspect_err(|error| tracing::debug!(%remote, %error, "could not open a socket")).ok()
     }

@@ -8,7 +8,7 @@ use mio::net::TcpStream;
 use super::datagram::Readiness;
 use super::sys;
 use crate::driver::{Inbox, Input};
-use crate::link::{MAX_PACKET, Path};
+use crate::link::{MAX_PACKET_BYTES, Path};
 
 /// Packets are gathered up to this size before a write.
 const WRITE_AT: usize = 16 << 10;
@@ -97,7 +97,7 @@ impl Stream {
         let mut start = 0;
         while start + 2 <= end {
             let len = usize::from(LittleEndian::read_u16(&inbox.bytes[start..]));
-            if !(1..=MAX_PACKET).contains(&len) {
+            if !(1..=MAX_PACKET_BYTES).contains(&len) {
                 inbox.inputs.push(Input::Garbage);
                 return Readiness::Closed;
             }

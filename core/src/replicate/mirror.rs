@@ -140,7 +140,6 @@ impl Mirror {
                 self.owned.retain(|owned| owned.slot != slot);
                 tell(Change::Left { entity });
             }
-            Control::Join { .. } | Control::Welcome { .. } => return Err(Malformed),
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ mod pose_codec;
 mod updates;
 mod view;
 
-pub(crate) use control::{ChannelList, Control};
+pub(crate) use control::Control;
 pub(crate) use encoder::Encoder;
 pub(crate) use mirror::{Change, Mirror};
 pub(crate) use moves::{Outcome, apply_moves};

@@ -1,158 +1,168 @@
-//! From a stranger's first packet to a peer: the cookie, the key exchange and the request to join.
+//! From keys to a peer: the password, the ticket and the game's approval.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::peer::{Peer, Stage};
+use super::peer::{Papers, Step};
 use super::{Server, ServerEvent};
-use crate::base::{Random, Reason, Time, truncate};
-use crate::link::{
-    Carrier, Connection, ConnectionId, Cookies, Farewell, Greeting, Nonce, PROTOCOL, Path, Side, StaticKey, Terms,
-    Transport, respond,
-};
-use crate::replicate::{ChannelList, Control, View};
-use crate::wire::Malformed;
+use crate::base::{Error, PeerId, Reason, Result, Time, truncate};
+use crate::link::{Entry, Farewell, Join, MAX_GAME_BYTES, Terms};
+use crate::trust::{Proof, Signed, Ticket};
 
-/// How long a client has from the key exchange to its request to join.
-const JOIN_TIME: Duration = Duration::from_secs(10);
-/// The most connections that are not peers yet, or not any more.
-const MAX_OTHERS: usize = 4096;
-/// Refusals that are remembered, so that a client's retries raise no second event.
-const REMEMBERED_REFUSALS: usize = 256;
-
-/// The server's secrets, and what it remembers of strangers.
-pub(super) struct Door {
-    random: Box<dyn Random>,
-    key: StaticKey,
-    cookies: Cookies,
-    refused: VecDeque<Nonce>,
-    key_exchanges: u64,
-}
-
-impl Door {
-    pub(super) fn new(mut random: Box<dyn Random>) -> Self {
-        let (key, cookies) = (StaticKey(random.bytes()), Cookies::new(&mut *random));
-        Self { random, key, cookies, refused: VecDeque::new(), key_exchanges: 0 }
-    }
-}
-
-/// A client's request to join.
-pub(super) struct Join {
-    pub(super) game: String,
-    pub(super) queue_bytes: usize,
-}
+/// How long a proof waits for its turn, and how often the waiting ones are looked at.
+const THROTTLE_TIME: Duration = Duration::from_secs(8);
+const REVIEW_EVERY: Duration = Duration::from_millis(50);
 
 impl Server {
-    /// How many key exchanges have been worked through, which the loop counts against its budget.
-    pub(crate) fn key_exchanges(&self) -> u64 {
-        self.door.key_exchanges
+    /// Lets in a newcomer that is held for approval. The next poll has its `Connected` event.
+    ///
+    /// # Errors
+    /// [`Error::LimitReached`] when the server has filled up meanwhile. The newcomer is then still held.
+    pub fn accept(&mut self, peer: PeerId) -> Result<()> {
+        self.peers.held(peer)?;
+        if self.is_full() {
+            return Err(Error::LimitReached { what: "peers", limit: self.config.max_peers as usize });
+        }
+        self.admit(peer.index());
+        Ok(())
     }
 
-    pub(super) fn on_greeting(
-        &mut self,
-        now: Time,
-        path: &Path,
-        packet: &[u8],
-        carrier: &mut dyn Carrier,
-    ) -> Result<(), Malformed> {
-        let (nonce, greeting) = Greeting::read(packet)?;
-        match greeting {
-            Greeting::Init { cookie, protocol, noise }
-                if self.door.cookies.is_valid(now, path.remote, nonce, &cookie) =>
-            {
-                if let Some(peer) = self.peers.with_nonce(nonce) {
-                    if let Stage::Keyed { response, .. } = &peer.stage {
-                        Greeting::Response { noise: response }.send(nonce, path, carrier);
-                    }
-                } else if let Some(farewell) = self.objection(protocol) {
-                    self.refuse_stranger(nonce, path, &farewell, carrier);
-                } else {
-                    self.exchange_keys(now, nonce, path, noise, carrier)?;
+    /// Turns away a newcomer that is held for approval, with [`Reason::Refused`]. It is told `text`, cut to 512 bytes.
+    pub fn refuse(&mut self, peer: PeerId, text: &str) -> Result<()> {
+        self.peers.held(peer)?;
+        self.part(peer.index(), Farewell::new(Reason::Refused, text));
+        Ok(())
+    }
+
+    /// The ticket that a peer, or a newcomer that is held, got in with.
+    pub fn peer_ticket(&self, peer: PeerId) -> Result<Option<&Ticket>> {
+        Ok(self.peers.known(peer)?.papers.ticket.as_ref())
+    }
+
+    /// The payload that a peer, or a newcomer that is held, showed when it asked to join.
+    pub fn peer_payload(&self, peer: PeerId) -> Result<&[u8]> {
+        Ok(&self.peers.known(peer)?.papers.payload)
+    }
+
+    pub(super) fn on_entry(&mut self, now: Time, index: usize, entry: Entry) {
+        let needs_password = !self.config.password.is_empty();
+        let Some(peer) = self.peers.at_mut(index) else { return };
+        let id = peer.id;
+        let Some(applicant) = peer.applicant() else { return };
+        let outcome = match (entry, &applicant.step) {
+            (Entry::Proof(proof), Step::Speaking) => {
+                (applicant.step, applicant.expires) = (Step::Throttled(proof), now + THROTTLE_TIME);
+                if !self.judge(now, id) {
+                    self.door.throttled.push(id);
+                    self.door.review_at = self.door.review_at.min(now + REVIEW_EVERY);
                 }
+                Ok(())
             }
-            // A cookie that has expired, or was made for an address that the client has since lost, is replaced.
-            Greeting::Hello | Greeting::Init { .. } => {
-                Greeting::Cookie(self.door.cookies.make(now, path.remote, nonce)).send(nonce, path, carrier);
+            (Entry::Join(_), Step::Speaking) if needs_password => {
+                Err(Farewell::new(Reason::WrongPassword, "the server needs a password"))
             }
-            _ => return Err(Malformed),
-        }
-        Ok(())
-    }
-
-    /// Why no key exchange is started.
-    fn objection(&self, protocol: &str) -> Option<Farewell> {
-        if protocol != PROTOCOL {
-            let text = format!("the server speaks {PROTOCOL:?} and the client {:?}", truncate(protocol, 32));
-            Some(Farewell::new(Reason::VersionMismatch, &text))
-        } else if self.closing {
-            Some(Reason::ServerClosed.into())
-        } else if self.peers.others() >= MAX_OTHERS {
-            Some(Farewell::new(Reason::ServerFull, "too many clients are connecting at once"))
-        } else {
-            None
+            (Entry::Join(join), Step::Speaking | Step::Proven) => self.on_join(now, index, join),
+            _ => Err(Reason::ProtocolError.into()),
+        };
+        if let Err(farewell) = outcome {
+            self.part(index, farewell);
         }
     }
 
-    fn refuse_stranger(&mut self, nonce: Nonce, path: &Path, farewell: &Farewell, carrier: &mut dyn Carrier) {
-        let Farewell { reason, ref text } = *farewell;
-        Greeting::Refusal { reason, text }.send(nonce, path, carrier);
-        if !self.door.refused.contains(&nonce) {
-            self.door.refused.truncate(REMEMBERED_REFUSALS - 1);
-            self.door.refused.push_front(nonce);
-            let event = ServerEvent::Refused { address: path.remote, reason, text: "" };
-            self.deferred.push_with(self.id, event, text.as_bytes());
-        }
+    /// Gives the waiting proofs their turns. The newest goes first, so that an honest player who shares an address
+    /// with a guesser does not stand behind all of that guesser's attempts.
+    pub(super) fn review_throttled(&mut self, now: Time) {
+        let mut waiting = std::mem::take(&mut self.door.throttled);
+        waiting.reverse();
+        waiting.retain(|&peer| !self.judge(now, peer));
+        waiting.reverse();
+        self.door.review_at = if waiting.is_empty() { Time::NEVER } else { now + REVIEW_EVERY };
+        self.door.throttled = waiting;
     }
 
-    fn exchange_keys(
-        &mut self,
-        now: Time,
-        nonce: Nonce,
-        path: &Path,
-        noise: &[u8],
-        carrier: &mut dyn Carrier,
-    ) -> Result<(), Malformed> {
-        if self.streams.is_claimed(path.socket) {
-            return Err(Malformed);
+    /// Checks a client's proof if its address may guess now, and says whether the client has stopped waiting.
+    fn judge(&mut self, now: Time, id: PeerId) -> bool {
+        let Some(peer) = self.peers.at_mut(id.index()).filter(|peer| peer.id == id) else { return true };
+        let origin = peer.origin;
+        let Some(applicant) = peer.applicant() else { return true };
+        let Step::Throttled(shown) = applicant.step else { return true };
+        if !self.door.may_guess(now, origin) {
+            return false;
         }
-        self.door.key_exchanges += 1;
-        let id = self.peers.next_id();
-        let Door { random, key, .. } = &mut self.door;
-        let connection_id = ConnectionId::new(id.index() as u16, random.number() as u16);
-        let (keys, response) = respond(&mut **random, key, noise, &connection_id.0.to_le_bytes()).ok_or(Malformed)?;
-        Greeting::Response { noise: &response }.send(nonce, path, carrier);
-
-        if path.transport == Transport::Tcp {
-            self.streams.claim(path.socket, id.index());
+        match applicant.proofs.filter(|proofs| Proof::matches(&proofs.client, &shown)) {
+            Some(proofs) => {
+                (applicant.step, applicant.expires) = (Step::Proven, now + THROTTLE_TIME);
+                Entry::Proof(proofs.server).send(&mut peer.connection);
+                self.peers.schedule(id.index());
+            }
+            None => {
+                self.door.count_wrong_guess(now, origin);
+                self.part(id.index(), Reason::WrongPassword.into());
+            }
         }
-        self.peers.insert(Peer {
-            id,
-            connection_id,
-            nonce,
-            stage: Stage::Keyed { response, expires: now + JOIN_TIME },
-            avatar: None,
-            view: View::default(),
-            connection: Connection::new(now, Side::Server, keys, *path, &self.config.link),
-        });
-        Ok(())
+        true
     }
 
-    pub(super) fn on_join(&mut self, index: usize, join: &Join) {
+    fn on_join(&mut self, now: Time, index: usize, join: Join) -> Result<(), Farewell> {
         if join.game != self.config.game {
-            let text = format!("the server runs {:?} and the client {:?}", self.config.game, truncate(&join.game, 64));
-            return self.part(index, Farewell::new(Reason::VersionMismatch, &text));
+            let (ours, theirs) = (&self.config.game, truncate(&join.game, MAX_GAME_BYTES));
+            let text = format!("the server runs {ours:?} and the client {theirs:?}");
+            return Err(Farewell::new(Reason::VersionMismatch, &text));
         }
-        if self.peers.admitted() >= self.config.max_peers as usize {
-            return self.part(index, Reason::ServerFull.into());
+        if !self.door.accepting {
+            return Err(Reason::NotAccepting.into());
         }
-        let (tick_rate, channels) = (self.config.tick_rate, &self.config.channels[..]);
-        let queue_bytes = join.queue_bytes.min(self.config.link.queue_bytes);
+        // This comes before the ticket is spent, so that its holder can try again.
+        if self.is_full() {
+            return Err(Reason::ServerFull.into());
+        }
+        let ticket = self.take_ticket(&join.ticket)?;
+        let Some(peer) = self.peers.at_mut(index) else { return Ok(()) };
+        *peer.papers = Papers { queue_bytes: join.queue_bytes, ticket, payload: join.payload };
+        match (self.config.approval, peer.applicant()) {
+            (Some(time), Some(applicant)) => {
+                (applicant.step, applicant.expires) = (Step::Held, now + time);
+                Entry::Held.send(&mut peer.connection);
+                let event = ServerEvent::Requested { peer: peer.id, payload: &[] };
+                self.deferred.push_with(self.id, event, &peer.papers.payload);
+            }
+            _ => self.admit(index),
+        }
+        Ok(())
+    }
+
+    fn take_ticket(&mut self, bytes: &[u8]) -> Result<Option<Ticket>, Farewell> {
+        let Some(issuer) = self.config.ticket_issuer else { return Ok(None) };
+        let bad = |text| Farewell::new(Reason::BadTicket, text);
+        let signed = Signed::read(bytes).map_err(|_| bad("the server needs a ticket"))?;
+        if !signed.is_from(issuer) {
+            return Err(bad("the ticket is not signed by this server's backend"));
+        }
+        if signed.ticket.server != self.door.public_key {
+            return Err(bad("the ticket is for another server"));
+        }
+        if self.door.banned_users.contains(&signed.ticket.user) {
+            return Err(Reason::Banned.into());
+        }
+        self.door.spent.spend(signed.id, signed.ticket.expires, self.door.date).map_err(bad)?;
+        Ok(Some(signed.ticket))
+    }
+
+    fn is_full(&self) -> bool {
+        self.peers.admitted() >= self.config.max_peers as usize
+    }
+
+    fn admit(&mut self, index: usize) {
         let peer = self.peers.admit(index);
-        peer.connection.admit(&Terms { channels, queue_bytes, tick_rate });
-        Control::Welcome { peer: peer.id, tick_rate, queue_bytes, channels: ChannelList::new(channels) }
-            .send(&mut peer.connection);
-        peer.connection.release();
+        let terms = Terms {
+            peer: peer.id,
+            tick_rate: self.config.tick_rate,
+            queue_bytes: peer.papers.queue_bytes.min(self.config.link.queue_bytes),
+            channels: self.config.channels.clone(),
+        };
+        peer.connection.admit(&terms);
+        Entry::Welcome(terms).send(&mut peer.connection);
         tracing::debug!(peer = %peer.id, address = %peer.connection.path().remote, "peer connected");
         self.deferred.push(self.id, ServerEvent::Connected { peer: peer.id });
+        self.peers.schedule(index);
     }
 }

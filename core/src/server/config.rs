@@ -1,7 +1,11 @@
 //! A server's settings.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use crate::base::{Error, Result, check_range};
 use crate::link::{Delivery, LinkConfig, MAX_CHANNELS, check_game};
+use crate::trust::{Password, PublicKey, ServerKey};
 
 /// A server's settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +21,20 @@ pub struct ServerConfig {
     /// What each channel promises. Clients learn the list when they connect. It has at most 16 entries, and starts
     /// with the two of the default: reliable and ordered, then unreliable.
     pub channels: Vec<Delivery>,
+    /// The key that the server proves itself with. Without one, it makes a new key each time it starts.
+    pub key: Option<ServerKey>,
+    /// What a client has to know to get in.
+    pub password: Password,
+    /// The public key of the backend that signs tickets. With one, every client needs a ticket.
+    pub ticket_issuer: Option<PublicKey>,
+    /// The file in which used tickets outlast a restart. A server with both `ticket_issuer` and `key` needs one.
+    pub ticket_journal: Option<PathBuf>,
+    /// With this, each newcomer is held for the game to [`accept`](crate::Server::accept) or
+    /// [`refuse`](crate::Server::refuse), and times out after this long.
+    pub approval: Option<Duration>,
+    /// A peer that sends more packets, messages and moves than this in a second, together, is disconnected with
+    /// [`Reason::TooFast`](crate::Reason::TooFast). It can save up five seconds' worth. The default is 50,000.
+    pub max_messages_per_second: u32,
     /// Settings for each connection.
     pub link: LinkConfig,
 }
@@ -27,27 +45,42 @@ impl Default for ServerConfig {
             max_peers: 1024,
             tick_rate: 30,
             game: String::new(),
-            channels: FIXED_CHANNELS.to_vec(),
+            channels: Delivery::FIXED.to_vec(),
+            key: None,
+            password: Password::default(),
+            ticket_issuer: None,
+            ticket_journal: None,
+            approval: None,
+            max_messages_per_second: 50_000,
             link: LinkConfig::default(),
         }
     }
 }
 
-const FIXED_CHANNELS: [Delivery; 2] = [Delivery::ReliableOrdered, Delivery::Unreliable];
-
 impl ServerConfig {
-    /// With the connections that are not peers yet or any more, this stays within a connection id's 16-bit index.
-    pub(super) const MAX_PEERS: u32 = 60_000;
-
     pub(crate) fn validate(&self) -> Result<()> {
-        check_range("max_peers", self.max_peers, 1..=Self::MAX_PEERS)?;
+        check_max_peers(self.max_peers)?;
         check_range("tick_rate", self.tick_rate, 1..=1000)?;
         check_game(&self.game)?;
         check_range("the number of channels", self.channels.len(), 2..=MAX_CHANNELS)?;
-        if !self.channels.starts_with(&FIXED_CHANNELS) {
-            let text = "channel 0 is always reliable and ordered, and channel 1 unreliable; add yours after them";
-            return Err(Error::InvalidConfig(text.into()));
+        check_range("max_messages_per_second", self.max_messages_per_second, 10..=u32::MAX)?;
+        if let Some(time) = self.approval {
+            check_range("approval", time, Duration::from_millis(100)..=Duration::from_secs(3600))?;
         }
-        self.link.validate()
+        let fault = if !self.channels.starts_with(&Delivery::FIXED) {
+            "channel 0 is always reliable and ordered, and channel 1 unreliable; add yours after them"
+        } else if self.ticket_issuer.is_some() && self.key.is_some() && self.ticket_journal.is_none() {
+            "with a saved key, a used ticket would work again after a restart; set ticket_journal to a file's path"
+        } else if self.ticket_issuer.is_none() && self.ticket_journal.is_some() {
+            "ticket_journal is set, but no ticket would be asked for; set ticket_issuer too"
+        } else {
+            return self.link.validate();
+        };
+        Err(Error::InvalidConfig(fault.into()))
     }
+}
+
+/// With the connections that are not peers yet or any more, this stays within a connection id's 16-bit index.
+pub(super) fn check_max_peers(max_peers: u32) -> Result<()> {
+    check_range("max_peers", max_peers, 1..=60_000)
 }

@@ -20,9 +20,31 @@ pub enum ServerEvent<'a> {
         /// The new peer.
         peer: PeerId,
     },
-    /// A client was turned away.
+    /// A newcomer has passed the other checks, and is held for the game to accept or refuse. Only with `approval` set.
+    #[non_exhaustive]
+    Requested {
+        /// The id that it will have.
+        peer: PeerId,
+        /// What its config's `payload` holds.
+        payload: &'a [u8],
+    },
+    /// A peer has been silent for the timeout. It keeps its id, its entities and its queues while it may resume.
+    #[non_exhaustive]
+    Suspended {
+        /// The peer.
+        peer: PeerId,
+    },
+    /// A suspended peer is back, and has lost no reliable message.
+    #[non_exhaustive]
+    Resumed {
+        /// The peer.
+        peer: PeerId,
+    },
+    /// A client did not get in: it was turned away, or gave up.
     #[non_exhaustive]
     Refused {
+        /// Its id, if it was held for approval.
+        peer: Option<PeerId>,
         /// Where it connected from.
         address: SocketAddr,
         /// Why.
@@ -77,7 +99,7 @@ impl Carries for ServerEvent<'static> {
     fn load(self, payload: &[u8]) -> ServerEvent<'_> {
         let mut event: ServerEvent = self;
         match &mut event {
-            ServerEvent::Message { data, .. } => *data = payload,
+            ServerEvent::Message { data, .. } | ServerEvent::Requested { payload: data, .. } => *data = payload,
             ServerEvent::Refused { text, .. } | ServerEvent::Disconnected { text, .. } => {
                 *text = str::from_utf8(payload).unwrap_or_default();
             }

@@ -2,8 +2,13 @@
 
 mod admission;
 mod config;
+mod door;
 mod event;
+mod handshake;
+mod listener;
 mod meter;
+mod moderation;
+mod paths;
 mod peer;
 mod peers;
 mod streams;
@@ -15,12 +20,13 @@ pub use event::ServerEvent;
 pub(crate) use event::ServerEvents;
 pub use meter::ServerStats;
 
-use self::admission::Door;
+use self::door::Door;
 use self::peers::Peers;
 use self::streams::Streams;
 use crate::base::{Channel, Error, PeerId, Random, Reason, Result, ServerId, Tick};
-use crate::link::{Farewell, LinkStats};
+use crate::link::{Farewell, LinkStats, Progress, check_cap};
 use crate::replicate::{Encoder, Scratch};
+use crate::trust::{PublicKey, SpentTickets};
 use crate::world::World;
 
 /// A server: its peers, its maps and their entities.
@@ -42,10 +48,10 @@ pub struct Server {
 }
 
 impl Server {
-    pub(crate) fn new(id: ServerId, config: ServerConfig, random: Box<dyn Random>) -> Self {
+    pub(crate) fn new(id: ServerId, config: ServerConfig, random: Box<dyn Random>, spent: SpentTickets) -> Self {
         Self {
             id,
-            door: Door::new(random),
+            door: Door::new(random, config.key.clone(), spent),
             peers: Peers::default(),
             streams: Streams::default(),
             world: World::new(config.tick_rate),
@@ -63,6 +69,11 @@ impl Server {
         &self.config
     }
 
+    /// The key that clients can pin, and that tickets for this server name.
+    pub fn public_key(&self) -> PublicKey {
+        self.door.public_key
+    }
+
     /// The last tick that was flushed. It is 0 before the first.
     pub fn tick(&self) -> Tick {
         Tick(self.world.tick().0 - 1)
@@ -73,19 +84,42 @@ impl Server {
         self.stats
     }
 
-    /// The connected peers.
+    /// The peers, suspended ones included.
     pub fn peers(&self) -> impl Iterator<Item = PeerId> {
         self.peers.ids()
     }
 
-    /// The number of connected peers.
+    /// The number of peers, suspended ones included.
     pub fn peer_count(&self) -> usize {
         self.peers.admitted()
     }
 
-    /// How a peer's connection is doing.
+    /// How the connection of a peer, or of a newcomer that is held, is doing.
     pub fn peer_stats(&self, peer: PeerId) -> Result<LinkStats> {
-        Ok(self.peers.get(peer)?.connection.stats())
+        Ok(self.peers.known(peer)?.connection.stats())
+    }
+
+    /// Whether a peer has gone silent, and may still resume.
+    pub fn is_suspended(&self, peer: PeerId) -> Result<bool> {
+        Ok(self.peers.get(peer)?.suspended)
+    }
+
+    /// Sets the most bytes a second that one peer is sent, in place of the config's.
+    pub fn set_bytes_per_second(&mut self, peer: PeerId, cap: Option<u32>) -> Result<()> {
+        check_cap(cap)?;
+        self.peers.get_mut(peer)?.connection.set_cap(cap);
+        self.peers.schedule(peer.index());
+        Ok(())
+    }
+
+    /// How far the oldest undelivered message to a peer on a channel has come, if it is one that spans packets.
+    pub fn send_progress(&self, peer: PeerId, channel: Channel) -> Result<Option<Progress>> {
+        self.peers.get(peer)?.connection.send_progress(channel)
+    }
+
+    /// How far the message that a peer is sending on a channel has come, if it is one that spans packets.
+    pub fn receive_progress(&self, peer: PeerId, channel: Channel) -> Result<Option<Progress>> {
+        self.peers.get(peer)?.connection.receive_progress(channel)
     }
 
     /// Queues a message for one peer. A reliable message that is accepted is delivered unless the peer is lost.
@@ -117,28 +151,6 @@ impl Server {
         Ok(())
     }
 
-    /// Disconnects a peer, after the reliable messages that are queued for it. It is told `text`, cut to 512 bytes.
-    /// The peer and its avatar are gone at once, and the next poll has its `Disconnected` event.
-    pub fn kick(&mut self, peer: PeerId, text: &str) -> Result<()> {
-        self.peers.get(peer)?;
-        self.part(peer.index(), Farewell::new(Reason::Kicked, text));
-        Ok(())
-    }
-
-    /// Starts to close: takes no newcomers, delivers the reliable messages that are queued, and disconnects everyone
-    /// with [`Reason::ServerClosed`]. Keep polling until [`is_closed`](Self::is_closed).
-    pub fn close(&mut self) {
-        self.closing = true;
-        for index in 0..self.peers.capacity() {
-            self.part(index, Reason::ServerClosed.into());
-        }
-    }
-
-    /// Whether [`close`](Self::close) has finished.
-    pub fn is_closed(&self) -> bool {
-        self.closing && self.peers.is_empty()
-    }
-
     /// Takes a peer out of the game. Its connection stays until it has said goodbye.
     fn part(&mut self, index: usize, farewell: Farewell) {
         let Some(peer) = self.peers.at_mut(index).filter(|peer| !peer.is_parting()) else { return };
@@ -147,7 +159,8 @@ impl Server {
             tracing::debug!(peer = %peer.id, reason = reason.name(), "peer disconnected");
             Some(ServerEvent::Disconnected { peer: peer.id, reason, text })
         } else {
-            peer.has_spoken().then_some(ServerEvent::Refused { address: peer.connection.path().remote, reason, text })
+            let (held, address) = (peer.is_held().then_some(peer.id), peer.connection.path().remote);
+            peer.has_spoken().then_some(ServerEvent::Refused { peer: held, address, reason, text })
         };
         if let Some(event) = event {
             self.deferred.push_with(self.id, event, farewell.text.as_bytes());

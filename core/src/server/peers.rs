@@ -6,7 +6,7 @@ use slab::Slab;
 
 use super::peer::{Peer, Stage};
 use crate::base::{Error, Generations, PeerId, Result, Time};
-use crate::link::{Farewell, Nonce};
+use crate::link::{Farewell, Nonce, Origin};
 use crate::replicate::View;
 use crate::wire::prefetch;
 use crate::world::World;
@@ -18,6 +18,7 @@ pub(super) struct Peers {
     ids: Generations,
     by_nonce: BTreeMap<Nonce, usize>,
     admitted: usize,
+    others_by_origin: BTreeMap<Origin, u32>,
     /// Apart from the peers, so that a search for due timers reads eight bytes for each.
     deadlines: Vec<Time>,
     /// Every index, in the order of a flush, each with its key in that order.
@@ -40,6 +41,10 @@ impl Peers {
         self.slab.len() - self.admitted
     }
 
+    pub(super) fn others_from(&self, origin: Origin) -> u32 {
+        self.others_by_origin.get(&origin).copied().unwrap_or(0)
+    }
+
     /// Every index is below this.
     pub(super) fn capacity(&self) -> usize {
         self.deadlines.len()
@@ -50,11 +55,18 @@ impl Peers {
     }
 
     pub(super) fn get(&self, id: PeerId) -> Result<&Peer> {
-        self.slab
-            .get(id.index())
-            .map(|peer| &**peer)
-            .filter(|peer| peer.id == id && peer.is_admitted())
-            .ok_or(Error::UnknownPeer(id))
+        self.known(id).ok().filter(|peer| peer.is_admitted()).ok_or(Error::UnknownPeer(id))
+    }
+
+    /// A peer, or a newcomer that is held.
+    pub(super) fn known(&self, id: PeerId) -> Result<&Peer> {
+        let peer = self.slab.get(id.index()).map(|peer| &**peer).filter(|peer| peer.id == id);
+        peer.filter(|peer| peer.is_admitted() || peer.is_held()).ok_or(Error::UnknownPeer(id))
+    }
+
+    pub(super) fn held(&self, id: PeerId) -> Result<&Peer> {
+        let held = Some(self.known(id)?).filter(|peer| peer.is_held());
+        held.ok_or(Error::InvalidOperation("the peer is in the game already; kick it to put it out"))
     }
 
     #[inline]
@@ -104,6 +116,7 @@ impl Peers {
 
     pub(super) fn insert(&mut self, peer: Peer) {
         let nonce = peer.nonce;
+        *self.others_by_origin.entry(peer.origin).or_default() += 1;
         let index = self.slab.insert(Box::new(peer));
         self.by_nonce.insert(nonce, index);
         if index == self.deadlines.len() {
@@ -115,6 +128,7 @@ impl Peers {
 
     pub(super) fn admit(&mut self, index: usize) -> &mut Peer {
         self.admitted += 1;
+        self.uncount_other(self.slab[index].origin);
         let peer = &mut self.slab[index];
         peer.stage = Stage::Admitted;
         peer
@@ -122,7 +136,10 @@ impl Peers {
 
     pub(super) fn part(&mut self, index: usize, farewell: Farewell) {
         let peer = &mut self.slab[index];
-        self.admitted -= usize::from(peer.is_admitted());
+        if peer.is_admitted() {
+            self.admitted -= 1;
+            *self.others_by_origin.entry(peer.origin).or_default() += 1;
+        }
         (peer.stage, peer.view) = (Stage::Parting, View::default());
         peer.connection.close(farewell);
         self.schedule(index);
@@ -132,8 +149,16 @@ impl Peers {
     pub(super) fn remove(&mut self, index: usize) -> Box<Peer> {
         let peer = self.slab.remove(index);
         self.by_nonce.remove(&peer.nonce);
+        self.uncount_other(peer.origin);
         self.deadlines[index] = Time::NEVER;
         peer
+    }
+
+    fn uncount_other(&mut self, origin: Origin) {
+        match self.others_from(origin) {
+            0 | 1 => self.others_by_origin.remove(&origin),
+            count => self.others_by_origin.insert(origin, count - 1),
+        };
     }
 
     /// Takes up a change in a peer's deadline.

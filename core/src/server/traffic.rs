@@ -1,19 +1,24 @@
 //! What the loop calls: packets in, timers, and the tick out.
 
-use super::admission::Join;
+use super::listener::PeerListener;
 use super::meter::Meter;
-use super::peer::{Peer, Stage};
+use super::peer::{Peer, Step};
 use super::{Server, ServerEvent, ServerEvents};
-use crate::base::{PeerId, Reason, ServerId, Time};
-use crate::link::{Carrier, ConnectionId, Farewell, Incoming, Listener, Path, Terms, Transport, is_sealed};
-use crate::replicate::{Control, Encoder, Outcome, View, apply_moves};
-use crate::wire::Malformed;
-use crate::world::World;
+use crate::base::{Rate, Reason, Time};
+use crate::link::{Carrier, ConnectionId, Farewell, Path, is_sealed};
+
+/// A peer can save up this many seconds of its message rate.
+const MESSAGE_BURST_SECONDS: f64 = 5.0;
 
 /// Peers move slowly beside the size of a view, and each new order shifts when in the tick a peer is served.
 const SORT_EVERY_TICKS: u64 = 32;
 
 impl Server {
+    /// Takes the seconds since 1970, which tickets expire by.
+    pub(crate) fn handle_date(&mut self, date: u64) {
+        self.door.date = date;
+    }
+
     pub(crate) fn handle_packet(
         &mut self,
         now: Time,
@@ -27,7 +32,7 @@ impl Server {
         self.stats.bytes_received += packet.len() as u64;
         let mut meter = Meter::new(carrier);
         let understood = if is_sealed(packet) {
-            self.on_sealed(now, packet, &mut meter, events).is_some()
+            self.on_sealed(now, path, packet, &mut meter, events).is_some()
         } else {
             self.on_greeting(now, path, packet, &mut meter).is_ok()
         };
@@ -54,20 +59,27 @@ impl Server {
     }
 
     pub(crate) fn handle_path_closed(&mut self, now: Time, path: &Path, carrier: &mut dyn Carrier) {
-        let Some(index) = self.streams.forget(path.socket) else { return };
-        if let Some(peer) = self.peers.at_mut(index) {
-            peer.connection.quit(now, Farewell::new(Reason::TimedOut, "the TCP connection was closed"), carrier);
+        // A peer may come back on another path. Someone who is not in the game has nothing to come back to.
+        let Some(index) = self.streams.forget(path) else { return };
+        if let Some(peer) =
+            self.peers.at_mut(index).filter(|peer| !peer.is_admitted() && !peer.is_held() && !peer.is_parting())
+        {
+            peer.connection.quit(now, Farewell::new(Reason::Left, "the TCP connection was closed"), carrier);
             self.settle(index, carrier);
         }
     }
 
     pub(crate) fn deadline(&self) -> Time {
-        if self.deferred.len() > 0 { Time::ZERO } else { self.peers.earliest().min(self.streams.deadline()) }
+        let timers = self.peers.earliest().min(self.streams.deadline()).min(self.door.review_at);
+        if self.deferred.len() > 0 { Time::ZERO } else { timers }
     }
 
     pub(crate) fn handle_timers(&mut self, now: Time, carrier: &mut dyn Carrier, events: &mut ServerEvents) {
         let mut meter = Meter::new(carrier);
         self.streams.on_timer(now, &mut meter);
+        if self.door.review_at <= now {
+            self.review_throttled(now);
+        }
         let mut from = 0;
         while let Some(index) = self.peers.next_due(from, now) {
             self.on_peer_timer(now, index, &mut meter);
@@ -122,106 +134,73 @@ impl Server {
     fn on_sealed(
         &mut self,
         now: Time,
+        path: &Path,
         packet: &mut [u8],
         carrier: &mut dyn Carrier,
         events: &mut ServerEvents,
     ) -> Option<()> {
         let id = ConnectionId::of(packet)?;
-        let peer = self.peers.at_mut(id.index()).filter(|peer| peer.connection_id == id)?;
+        let index = id.index();
+        let peer = self.peers.at_mut(index).filter(|peer| peer.connection_id == id)?;
         let opened = peer.connection.open(packet)?;
-        if let Stage::Keyed { expires, .. } = peer.stage {
-            peer.stage = Stage::Joining { expires };
+        if let Some(applicant) = peer.applicant().filter(|applicant| matches!(applicant.step, Step::Keyed { .. })) {
+            applicant.step = Step::Speaking;
         }
-        let Peer { id: peer, stage, view, connection, .. } = peer;
-        let mut reader = PeerListener {
-            server: self.id,
-            peer: *peer,
-            stage,
-            view,
-            world: &mut self.world,
-            encoder: &mut self.encoder,
-            events,
-            join: None,
-        };
-        connection.receive(now, &opened, packet, &mut reader, carrier);
-        if let Some(join) = reader.join.filter(|_| connection.ending().is_none()) {
-            self.on_join(id.index(), &join);
+
+        let per_second = f64::from(self.config.max_messages_per_second);
+        let before = peer.messages.refill(now, Rate { per_second, burst: per_second * MESSAGE_BURST_SECONDS }) as usize;
+        let Peer { id: peer, stage, view, connection, messages, .. } = peer;
+        let (server, world, encoder, allowance) =
+            (self.id, &mut self.world, &mut self.encoder, before.saturating_sub(1));
+        let mut listener =
+            PeerListener { server, peer: *peer, stage, view, world, encoder, events, entry: None, allowance };
+        let signals = connection.receive(now, &opened, packet, &mut listener, carrier);
+        let PeerListener { entry, allowance, .. } = listener;
+        messages.spend((before - allowance) as f64);
+
+        if connection.ending().is_none() {
+            let is_routine = signals.challenge.is_none() && path == connection.path();
+            if allowance == 0 {
+                connection.abort(Reason::TooFast.into());
+                self.part(index, Reason::TooFast.into());
+            } else if let Some(entry) = entry {
+                self.on_entry(now, index, entry);
+            }
+            if !is_routine {
+                self.on_signals(now, index, (path, packet.len()), signals, carrier);
+            }
         }
-        self.settle(id.index(), carrier);
+        self.settle(index, carrier);
         Some(())
     }
 
     fn on_peer_timer(&mut self, now: Time, index: usize, carrier: &mut dyn Carrier) {
         let Some(peer) = self.peers.at_mut(index) else { return };
-        match peer.stage {
-            Stage::Keyed { expires, .. } | Stage::Joining { expires } if expires <= now => {
-                peer.connection.quit(now, Reason::TimedOut.into(), carrier);
+        let expired = peer.applicant().filter(|applicant| applicant.expires <= now).map(|applicant| &applicant.step);
+        match expired {
+            None => peer.connection.on_timer(now, carrier),
+            Some(Step::Throttled(_)) => {
+                self.part(index, Farewell::new(Reason::Busy, "too many wrong passwords came from this address"));
             }
-            _ => peer.connection.on_timer(now, carrier),
+            Some(Step::Held) => self.part(index, Farewell::new(Reason::TimedOut, "the game did not decide in time")),
+            Some(_) => peer.connection.quit(now, Reason::TimedOut.into(), carrier),
         }
         self.settle(index, carrier);
     }
 
-    /// Frees a peer whose connection has ended, or else takes up its new deadline.
+    /// Tells the game what has become of a peer's connection, and frees the peer or takes up its new deadline.
     fn settle(&mut self, index: usize, carrier: &mut dyn Carrier) {
-        let Some(farewell) = self.peers.at_mut(index).and_then(|peer| peer.connection.ending()).cloned() else {
-            return self.peers.schedule(index);
-        };
-        self.part(index, farewell);
-        let peer = self.peers.remove(index);
-        let path = peer.connection.path();
-        if path.transport == Transport::Tcp {
-            self.streams.forget(path.socket);
-            carrier.close(path);
+        let Some(peer) = self.peers.at_mut(index) else { return };
+        if let Some(farewell) = peer.connection.ending().cloned() {
+            self.part(index, farewell);
+            return self.streams.close(self.peers.remove(index).connection.path(), carrier);
         }
-    }
-}
-
-/// Takes what one peer's packet holds.
-struct PeerListener<'a> {
-    server: ServerId,
-    peer: PeerId,
-    stage: &'a Stage,
-    view: &'a mut View,
-    world: &'a mut World,
-    encoder: &'a mut Encoder,
-    events: &'a mut ServerEvents,
-    join: Option<Join>,
-}
-
-impl Listener for PeerListener<'_> {
-    #[inline]
-    fn take(&mut self, incoming: Incoming) -> Result<(), Malformed> {
-        match (self.stage, incoming) {
-            (Stage::Admitted, Incoming::Message(channel, data)) => {
-                self.events.push_with(self.server, ServerEvent::Message { peer: self.peer, channel, data: &[] }, data);
-            }
-            (Stage::Admitted, Incoming::StateAcknowledged(packet)) => self.view.on_acknowledged(packet, self.encoder),
-            (Stage::Joining { .. }, Incoming::Control(message)) if self.join.is_none() => {
-                let Control::Join { game, queue_bytes } = Control::read(message)? else { return Err(Malformed) };
-                self.join = Some(Join { game: game.to_owned(), queue_bytes });
-            }
-            (Stage::Parting, _) => {}
-            _ => return Err(Malformed),
+        if peer.is_admitted() && peer.suspended != peer.connection.is_suspended() {
+            peer.suspended = !peer.suspended;
+            let (suspended, peer) = (peer.suspended, peer.id);
+            self.deferred
+                .push(self.id, if suspended { ServerEvent::Suspended { peer } } else { ServerEvent::Resumed { peer } });
         }
-        Ok(())
-    }
-
-    fn take_state(&mut self, number: u64, state: &[u8]) -> Result<bool, Malformed> {
-        if matches!(self.stage, Stage::Admitted) {
-            let peer = self.peer;
-            apply_moves(self.world, peer, number, state, |outcome| {
-                let event = match outcome {
-                    Outcome::Moved(entity, pose) => ServerEvent::Moved { peer, entity, pose },
-                    Outcome::Refused(entity) => ServerEvent::MoveRefused { peer, entity },
-                };
-                self.events.push(self.server, event);
-            })?;
-        }
-        Ok(true)
-    }
-
-    fn terms(&self) -> Option<Terms<'_>> {
-        None
+        self.peers.schedule(index);
     }
 }

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 
+use super::Faults;
 use crate::base::{Error, Result, Seeded, Time};
-use crate::driver::{Conditions, Owner};
+use crate::driver::{Conditions, Owner, Shaper};
 use crate::link::{Path, SocketId, Transport};
 
 const FIRST_HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
+/// The date at time zero: the start of 2030.
+const FIRST_DATE: u64 = 1_893_456_000;
 const FIRST_FREE_PORT: u16 = 20_000;
 /// A host that is not polled holds this many datagrams, as a socket's buffer would.
 const MAX_WAITING: usize = 65_536;
@@ -37,8 +41,10 @@ struct Socket {
     role: Role,
 }
 
-#[derive(Default)]
 struct Host {
+    ip: IpAddr,
+    faults: Faults,
+    uplink: Shaper,
     /// By time of arrival, and then in the order sent.
     arrivals: BTreeMap<(Time, u64), (Path, Arrival)>,
     ports_taken: u16,
@@ -48,7 +54,10 @@ pub(super) struct Fabric {
     pub(super) now: Time,
     pub(super) random: Seeded,
     pub(super) conditions: Conditions,
+    pub(super) names: BTreeMap<String, Vec<IpAddr>>,
+    pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
     hosts: Vec<Host>,
+    ips_taken: u32,
     sockets: BTreeMap<SocketId, Socket>,
     bound: BTreeMap<SocketAddr, SocketId>,
     serial: u64,
@@ -60,7 +69,10 @@ impl Fabric {
             now: Time::ZERO,
             random: Seeded::new(seed),
             conditions: Conditions::default(),
+            names: BTreeMap::new(),
+            files: BTreeMap::new(),
             hosts: Vec::new(),
+            ips_taken: 0,
             sockets: BTreeMap::new(),
             bound: BTreeMap::new(),
             serial: 0,
@@ -68,16 +80,44 @@ impl Fabric {
     }
 
     pub(super) fn add_host(&mut self) -> usize {
-        self.hosts.push(Host::default());
+        let (ip, (faults, uplink, arrivals, ports_taken)) = (self.free_ip(), Default::default());
+        self.hosts.push(Host { ip, faults, uplink, arrivals, ports_taken });
         self.hosts.len() - 1
     }
 
-    pub(super) fn ip(host: usize) -> IpAddr {
-        Ipv4Addr::from_bits(FIRST_HOST.to_bits() + host as u32).into()
+    pub(super) fn date(&self, host: usize) -> u64 {
+        (FIRST_DATE + self.now.as_micros() / 1_000_000).saturating_add_signed(self.hosts[host].faults.date_offset)
+    }
+
+    pub(super) fn look_up(&self, host: usize, name: &str) -> Vec<IpAddr> {
+        let own = || (name == "localhost").then(|| vec![self.hosts[host].ip]);
+        self.names.get(name).cloned().or_else(own).unwrap_or_default()
+    }
+
+    pub(super) fn set_faults(&mut self, host: usize, faults: Faults) {
+        self.hosts[host].faults = faults;
+    }
+
+    pub(super) fn change_ports(&mut self, host: usize) {
+        for id in self.select(|socket| socket.host == host && matches!(socket.role, Role::Datagram)) {
+            if let (Some(fresh), Some(socket)) = (self.free_address(host), self.sockets.get_mut(&id)) {
+                self.bound.remove(&std::mem::replace(&mut socket.address, fresh));
+                self.bound.insert(fresh, id);
+            }
+        }
+    }
+
+    pub(super) fn change_address(&mut self, host: usize) {
+        self.hosts[host].ip = self.free_ip();
+        for id in self.select(|socket| socket.host == host && matches!(socket.owner, Owner::Client(_))) {
+            if let Some(socket) = self.sockets.remove(&id) {
+                self.bound.remove(&socket.address);
+            }
+        }
     }
 
     pub(super) fn listen(&mut self, host: usize, owner: Owner, port: u16) -> Result<SocketAddr> {
-        let address = SocketAddr::new(Self::ip(host), port);
+        let address = SocketAddr::new(self.hosts[host].ip, port);
         let free = if port == 0 { self.free_address(host) } else { Some(address) };
         let address = free.filter(|free| !self.bound.contains_key(free)).ok_or(Error::AddressInUse(address))?;
         self.add_socket(Socket { host, owner, address, role: Role::Listener });
@@ -102,10 +142,14 @@ impl Fabric {
         }
         let Some(&target) = self.bound.get(&path.remote) else { return };
         let back = Path { transport: Transport::Udp, socket: target, remote: socket.address, local: None };
-        let host = self.sockets[&target].host;
-        for delay in self.conditions.datagram_delays(&mut self.random) {
-            if self.hosts[host].arrivals.len() < MAX_WAITING {
-                self.schedule(host, self.now + delay, back, Arrival::Packet(packet.to_vec()));
+        let (from, to) = (socket.host, self.sockets[&target].host);
+        if !Faults::passes(&self.hosts[from].faults, &self.hosts[to].faults, packet.len()) {
+            return;
+        }
+        let uplink = &mut self.hosts[from].uplink;
+        for time in uplink.arrivals(self.now, Transport::Udp, packet.len(), &self.conditions, &mut self.random) {
+            if self.hosts[to].arrivals.len() < MAX_WAITING {
+                self.schedule(to, time, back, Arrival::Packet(packet.to_vec()));
             }
         }
     }
@@ -119,10 +163,9 @@ impl Fabric {
 
     /// Closes the sockets of a host: those of one owner, or all.
     pub(super) fn release(&mut self, host: usize, owner: Option<Owner>) {
-        let is_released = |socket: &Socket| socket.host == host && owner.is_none_or(|owner| owner == socket.owner);
-        let released: Vec<_> =
-            self.sockets.iter().filter(|(_, socket)| is_released(socket)).map(|(&id, _)| id).collect();
-        released.into_iter().for_each(|id| self.remove(id));
+        for id in self.select(|socket| socket.host == host && owner.is_none_or(|owner| owner == socket.owner)) {
+            self.remove(id);
+        }
     }
 
     pub(super) fn next_arrival(&self, host: usize) -> Time {
@@ -140,38 +183,69 @@ impl Fabric {
         Some((owner, path, arrival))
     }
 
+    fn select(&self, is_meant: impl Fn(&Socket) -> bool) -> Vec<SocketId> {
+        self.sockets.iter().filter(|(_, socket)| is_meant(socket)).map(|(&id, _)| id).collect()
+    }
+
+    fn is_tcp_blocked(&self, hosts: [usize; 2]) -> bool {
+        hosts.iter().any(|&host| self.hosts[host].faults.tcp_blocked)
+    }
+
     fn connect(&mut self, host: usize, path: Path, from: SocketAddr) {
-        let established = self.now + self.conditions.delay * 2;
+        let clear_at = self.now + self.conditions.delay * 2;
         let listener = self.bound.get(&path.remote).map(|id| &self.sockets[id]);
-        let far_end = listener.filter(|socket| matches!(socket.role, Role::Listener)).map(|listener| Socket {
-            role: Role::Stream { far_end: Some(path.socket), clear_at: established },
-            ..*listener
-        });
-        let far_end = far_end.map(|socket| self.add_socket(socket));
-        if let Some(socket) = self.sockets.get_mut(&path.socket) {
-            socket.role = Role::Stream { far_end, clear_at: established };
-        }
-        match far_end {
+        let listener = listener.filter(|socket| matches!(socket.role, Role::Listener));
+        let accepted = listener
+            .map(|listener| Socket { role: Role::Stream { far_end: Some(path.socket), clear_at }, ..*listener });
+        let far_end = match accepted {
+            Some(socket) if self.is_tcp_blocked([host, socket.host]) => None,
             Some(socket) => {
-                let back = Path { socket, remote: from, ..path };
-                self.schedule(self.sockets[&socket].host, established, back, Arrival::Opened);
+                let (far_host, socket) = (socket.host, self.add_socket(socket));
+                self.schedule(far_host, clear_at, Path { socket, remote: from, ..path }, Arrival::Opened);
+                Some(socket)
             }
-            None => self.schedule(host, established, path, Arrival::Closed),
-        }
+            None => {
+                self.schedule(host, clear_at, path, Arrival::Closed);
+                None
+            }
+        };
+        self.set_role(path.socket, Role::Stream { far_end, clear_at });
     }
 
     fn send_on_stream(&mut self, id: SocketId, arrival: Arrival) {
-        let Some(Socket { address, role: Role::Stream { far_end: Some(far_end), clear_at }, .. }) =
-            self.sockets.get_mut(&id)
+        let Some(&Socket { host, address, role: Role::Stream { far_end: Some(far_end), clear_at }, .. }) =
+            self.sockets.get(&id)
         else {
             return;
         };
-        *clear_at = (*clear_at).max(self.now + self.conditions.stream_delay(&mut self.random));
-        let (time, back) =
-            (*clear_at, Path { transport: Transport::Tcp, socket: *far_end, remote: *address, local: None });
-        if let Some(target) = self.sockets.get(&back.socket) {
-            self.schedule(target.host, time, back, arrival);
+        let Some(far_host) = self.sockets.get(&far_end).map(|socket| socket.host) else { return };
+        if self.is_tcp_blocked([host, far_host]) {
+            return [id, far_end]
+                .into_iter()
+                .for_each(|end| self.set_role(end, Role::Stream { far_end: None, clear_at }));
         }
+        let bytes = if let Arrival::Packet(packet) = &arrival { packet.len() } else { 0 };
+        let arrivals =
+            self.hosts[host].uplink.arrivals(self.now, Transport::Tcp, bytes, &self.conditions, &mut self.random);
+        let Some(clear_at) = arrivals.max().map(|time| time.max(clear_at)) else { return };
+        self.set_role(id, Role::Stream { far_end: Some(far_end), clear_at });
+        self.schedule(
+            far_host,
+            clear_at,
+            Path { transport: Transport::Tcp, socket: far_end, remote: address, local: None },
+            arrival,
+        );
+    }
+
+    fn set_role(&mut self, id: SocketId, role: Role) {
+        if let Some(socket) = self.sockets.get_mut(&id) {
+            socket.role = role;
+        }
+    }
+
+    fn free_ip(&mut self) -> IpAddr {
+        self.ips_taken += 1;
+        Ipv4Addr::from_bits(FIRST_HOST.to_bits() + self.ips_taken - 1).into()
     }
 
     fn schedule(&mut self, host: usize, time: Time, path: Path, arrival: Arrival) {
@@ -182,10 +256,9 @@ impl Fabric {
     fn free_address(&mut self, host: usize) -> Option<SocketAddr> {
         let ports = u16::MAX - FIRST_FREE_PORT;
         (0..ports).find_map(|_| {
-            let taken = &mut self.hosts[host].ports_taken;
-            *taken = (*taken + 1) % ports;
-            Some(SocketAddr::new(Self::ip(host), FIRST_FREE_PORT + *taken))
-                .filter(|free| !self.bound.contains_key(free))
+            let Host { ip, ports_taken, .. } = &mut self.hosts[host];
+            *ports_taken = (*ports_taken + 1) % ports;
+            Some(SocketAddr::new(*ip, FIRST_FREE_PORT + *ports_taken)).filter(|free| !self.bound.contains_key(free))
         })
     }
 

@@ -1,21 +1,24 @@
 //! One loop's place on the virtual network.
 
 use std::collections::VecDeque;
+use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Sim;
-use super::fabric::{Arrival, Fabric};
+use super::fabric::Arrival;
 use crate::base::{ClientId, Random, Result, ServerId, Time};
 use crate::driver::{Address, Host, Inbox, Input, Network, Owner};
 use crate::link::{Carrier, Path, Transport};
+use crate::trust::Journal;
 
 /// Nothing outside can end a virtual sleep, so a longer one ends as if by a signal.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 
 pub(super) struct VirtualHost {
-    sim: Sim,
-    host: usize,
+    pub(super) sim: Sim,
+    pub(super) host: usize,
     /// Whose carrier this is at the moment.
     owner: Option<Owner>,
     answers: VecDeque<(ClientId, Vec<SocketAddr>)>,
@@ -33,6 +36,15 @@ impl Network for VirtualHost {
         self.sim.now()
     }
 
+    fn date(&self) -> u64 {
+        self.sim.fabric().date(self.host)
+    }
+
+    fn open_journal(&mut self, path: &std::path::Path) -> io::Result<(Box<dyn Journal>, Vec<u8>)> {
+        let contents = self.sim.fabric().files.get(path).cloned().unwrap_or_default();
+        Ok((Box::new(VirtualFile(self.sim.clone(), path.to_owned())), contents))
+    }
+
     fn random(&mut self) -> Box<dyn Random> {
         self.sim.fabric().random.fork()
     }
@@ -42,9 +54,9 @@ impl Network for VirtualHost {
     }
 
     fn resolve(&mut self, client: ClientId, address: &Address) -> Result<()> {
-        let is_own = matches!(&address.host, Host::Name(name) if name == "localhost");
-        let found = is_own.then(|| SocketAddr::new(Fabric::ip(self.host), address.port));
-        self.answers.push_back((client, found.into_iter().collect()));
+        let Host::Name(name) = &address.host else { return Ok(()) };
+        let found = self.sim.fabric().look_up(self.host, name);
+        self.answers.push_back((client, found.into_iter().map(|ip| SocketAddr::new(ip, address.port)).collect()));
         Ok(())
     }
 
@@ -66,14 +78,11 @@ impl Network for VirtualHost {
             return Some(Owner::Client(client));
         }
         let (owner, path, arrival) = self.sim.fabric().take(self.host)?;
-        inbox.inputs.push(match arrival {
-            Arrival::Packet(packet) => {
-                inbox.bytes[..packet.len()].copy_from_slice(&packet);
-                Input::Packet(path, 0..packet.len())
-            }
-            Arrival::Opened => Input::Opened(path),
-            Arrival::Closed => Input::Closed(path),
-        });
+        match arrival {
+            Arrival::Packet(packet) => inbox.put(path, &packet),
+            Arrival::Opened => inbox.inputs.push(Input::Opened(path)),
+            Arrival::Closed => inbox.inputs.push(Input::Closed(path)),
+        }
         Some(owner)
     }
 
@@ -110,5 +119,20 @@ impl Carrier for VirtualHost {
 impl Drop for VirtualHost {
     fn drop(&mut self) {
         self.sim.fabric().release(self.host, None);
+    }
+}
+
+/// A file that lasts as long as the simulation, and that all its hosts share.
+struct VirtualFile(Sim, PathBuf);
+
+impl Journal for VirtualFile {
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.fabric().files.entry(self.1.clone()).or_default().extend(bytes);
+        Ok(())
+    }
+
+    fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.fabric().files.insert(self.1.clone(), bytes.to_vec());
+        Ok(())
     }
 }

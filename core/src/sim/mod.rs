@@ -26,14 +26,18 @@
 //! ```
 
 mod fabric;
+mod faults;
 mod host;
 
+use std::any::Any;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use self::fabric::Fabric;
+pub use self::faults::Faults;
 use self::host::VirtualHost;
-use crate::base::{Result, Time};
+use crate::base::{Error, Result, Time};
 use crate::driver::{Conditions, Loop};
 
 /// A virtual network with its clock. Clones are handles to the same one.
@@ -61,6 +65,32 @@ impl Sim {
         Ok(())
     }
 
+    /// Sets what is wrong with the host of a loop from this simulation.
+    pub fn set_faults(&self, host: &Loop, faults: Faults) -> Result<()> {
+        let host = self.host(host)?;
+        self.fabric().set_faults(host, faults);
+        Ok(())
+    }
+
+    /// Gives the UDP sockets of a loop's clients new source ports, unknown to them, as a NAT may.
+    pub fn change_ports(&self, host: &Loop) -> Result<()> {
+        let host = self.host(host)?;
+        self.fabric().change_ports(host);
+        Ok(())
+    }
+
+    /// Moves a loop's host to a new address, as from Wi-Fi to mobile data. The sockets that its clients have go dead.
+    pub fn change_address(&self, host: &Loop) -> Result<()> {
+        let host = self.host(host)?;
+        self.fabric().change_address(host);
+        Ok(())
+    }
+
+    /// Makes a name stand for these addresses. Only `localhost` is known otherwise.
+    pub fn set_name(&self, name: &str, addresses: &[IpAddr]) {
+        self.fabric().names.insert(name.to_owned(), addresses.to_vec());
+    }
+
     /// The time on the shared clock.
     pub fn now(&self) -> Time {
         self.fabric().now
@@ -70,6 +100,12 @@ impl Sim {
     pub fn advance(&self, duration: Duration) {
         let mut fabric = self.fabric();
         fabric.now = fabric.now + duration;
+    }
+
+    fn host(&self, host: &Loop) -> Result<usize> {
+        let host =
+            (host.network() as &dyn Any).downcast_ref::<VirtualHost>().filter(|host| Arc::ptr_eq(&host.sim.0, &self.0));
+        host.map(|host| host.host).ok_or(Error::InvalidOperation("the loop is not one of this simulation's"))
     }
 
     fn fabric(&self) -> MutexGuard<'_, Fabric> {

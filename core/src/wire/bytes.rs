@@ -1,5 +1,7 @@
 //! Byte-aligned fields: little-endian integers, LEB128 varints and length-prefixed runs.
 
+use std::ops::RangeInclusive;
+
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::Malformed;
@@ -176,6 +178,16 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn prefixed(&mut self) -> Result<&'a [u8], Malformed> {
         let len = self.narrow()?;
+        self.take(len)
+    }
+
+    pub(crate) fn within<T: TryFrom<u64> + PartialOrd>(&mut self, range: RangeInclusive<T>) -> Result<T, Malformed> {
+        Some(self.narrow()?).filter(|value| range.contains(value)).ok_or(Malformed)
+    }
+
+    /// A length-prefixed run with a limit of its own.
+    pub(crate) fn at_most(&mut self, bytes: usize) -> Result<&'a [u8], Malformed> {
+        let len = self.within(0..=bytes)?;
         self.take(len)
     }
 

@@ -113,7 +113,7 @@ impl Player {
                 ClientEvent::Disconnected { reason, text, .. } => format!("disconnected {} {text}", reason.name()),
                 ClientEvent::MapEntered { .. } => "map entered".into(),
                 ClientEvent::MapLeft { .. } => "map left".into(),
-                other => format!("{other:?}").to_lowercase(),
+                other => format!("{other:?}").split(' ').next().unwrap().to_lowercase(),
             };
             self.log.push(line.trim().to_owned());
         }
@@ -131,6 +131,7 @@ pub struct Game {
     pub players: Vec<Player>,
     pub log: Vec<String>,
     pub messages: Vec<(PeerId, Channel, Vec<u8>)>,
+    pub requests: Vec<(PeerId, Vec<u8>)>,
     events: Events,
     ticker: Ticker,
 }
@@ -151,8 +152,8 @@ impl Game {
         let ticker = Ticker::new(config.tick_rate, net.now());
         let id = net.listen(address, config).unwrap();
         let address = net.local_addr(id).unwrap().to_string();
-        let (players, log, messages, events) = Default::default();
-        Self { sim, loop_config, net, id, address, frozen: false, players, log, messages, events, ticker }
+        let (players, log, messages, requests, events) = Default::default();
+        Self { sim, loop_config, net, id, address, frozen: false, players, log, messages, requests, events, ticker }
     }
 
     pub fn sim(&self) -> &Sim {
@@ -183,6 +184,25 @@ impl Game {
         let player = self.try_join(config);
         assert_eq!(player.log, ["connected"]);
         player.peer()
+    }
+
+    /// Stops the server with no goodbye, and starts another at its address.
+    pub fn restart(&mut self, config: ServerConfig) {
+        self.net.set_conditions(link(1.0, 0, 0)).unwrap();
+        self.net.remove_server(self.id).unwrap();
+        self.net.set_conditions(Conditions::default()).unwrap();
+        self.id = self.net.listen(&self.address, config).unwrap();
+    }
+
+    pub fn set_faults(&self, player: usize, change: impl FnOnce(&mut sim::Faults)) {
+        self.sim().set_faults(&self.players[player].net, with(change)).unwrap();
+    }
+
+    /// What the server and the client say that a player is on.
+    pub fn transports(&self, player: usize) -> [Transport; 2] {
+        let player = &self.players[player];
+        let stats = [self.net[self.id].peer_stats(player.peer()).unwrap(), player.net[player.id].link_stats().unwrap()];
+        stats.map(|stats| stats.transport)
     }
 
     pub fn numbers_from(&self, peer: PeerId, channel: Channel) -> Vec<u32> {
@@ -221,12 +241,12 @@ impl Game {
         }
     }
 
-    /// Returns how long it took, and panics after two minutes.
+    /// Returns how long it took, and panics after five minutes.
     #[track_caller]
     pub fn run_until(&mut self, mut done: impl FnMut(&mut Self) -> bool) -> Duration {
         let start = self.net.now();
         while !done(self) {
-            assert!(self.net.now().since(start) < ms(120_000), "it never happened; the server saw {:?}", self.log);
+            assert!(self.net.now().since(start) < ms(300_000), "it never happened; the server saw {:?}", self.log);
             self.step();
         }
         self.net.now().since(start)
@@ -252,6 +272,10 @@ impl Game {
                     continue;
                 }
                 ServerEvent::Moved { .. } => continue,
+                ServerEvent::Requested { peer, payload, .. } => {
+                    self.requests.push((peer, payload.to_vec()));
+                    "requested".into()
+                }
                 ServerEvent::Connected { .. } => "connected".into(),
                 ServerEvent::Refused { reason, text, .. } => format!("refused {} {text}", reason.name()),
                 ServerEvent::Disconnected { reason, text, .. } => format!("disconnected {} {text}", reason.name()),

@@ -1,7 +1,11 @@
 //! The library through its public API: in `sim`, and over real loopback sockets.
 
+mod admission;
+mod channels;
 mod connecting;
+mod custom;
 mod game;
 mod messages;
+mod roaming;
 mod sockets;
 mod views;

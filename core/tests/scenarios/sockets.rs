@@ -110,3 +110,142 @@ fn an_idle_poll_sleeps_out_its_timeout() {
     game.net.poll(&mut Events::new(), ms(50)).unwrap();
     assert!(game.net.now().since(start) >= ms(50));
 }
+
+#[test]
+fn a_server_answers_from_the_address_that_was_dialled() {
+    for batching in [true, false] {
+        for listen in [":0", "0.0.0.0:0"] {
+            let mut game = Game::real(listen, batching, ServerConfig::default());
+            // Linux has all of 127/8 on loopback, and would answer from 127.0.0.1 if left to choose.
+            let host = if cfg!(target_os = "linux") { "127.0.0.7" } else { "127.0.0.1" };
+            game.address = format!("{host}:{}", game.net.local_addr(game.id).unwrap().port());
+            let peer = game.join(over(TransportChoice::Udp));
+            game.server().send(peer, Channel::RELIABLE, &numbered(1, 50_000)).unwrap();
+            game.run_until(|game| game.players[0].messages.len() == 1);
+        }
+    }
+}
+
+#[test]
+fn more_datagrams_than_one_polls_budget_are_delivered_by_later_polls() {
+    for batching in [true, false] {
+        let mut game = Game::real("127.0.0.1:0", batching, ServerConfig::default());
+        // Spread over many sockets, so that it does not depend on how large one socket's buffer may be.
+        let servers: Vec<_> =
+            (0..50).map(|_| game.net.listen("127.0.0.1:0", ServerConfig::default()).unwrap()).collect();
+        let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
+        for &server in &servers {
+            (0..100).for_each(|_| assert_eq!(stranger.send_to(b"x", game.net.local_addr(server).unwrap()).unwrap(), 1));
+        }
+        let read =
+            |game: &mut Game| servers.iter().map(|&server| game.net[server].stats().packets_received).sum::<u64>();
+        game.step();
+        assert!(read(&mut game) < 5000 && game.net.has_backlog());
+        game.run_until(|game| read(game) == 5000);
+    }
+}
+
+#[test]
+fn killed_clients_time_out_and_disturb_nobody() {
+    for batching in [true, false] {
+        let config = with(|config: &mut ServerConfig| config.link.resume = ms(500));
+        let mut game = Game::real("127.0.0.1:0", batching, config);
+        (0..4).for_each(|_| assert_ne!(game.join(over(TransportChoice::Udp)).to_bits(), 0));
+        for mut killed in game.players.drain(1..) {
+            killed.net.set_conditions(link(1.0, 0, 0)).unwrap();
+        }
+        let mut sent = 0;
+        while game.server().peer_count() > 2 {
+            game.server().broadcast(Channel::UNRELIABLE, &numbered(sent, 100)).unwrap();
+            sent += 1;
+            game.tick();
+            if sent == 10 {
+                game.dial_at(&game.address.clone(), ClientConfig::default());
+            }
+        }
+        game.run_until(|game| game.players[0].messages.len() == sent as usize && game.log.len() == 11);
+        assert_eq!(game.log.iter().filter(|line| *line == "disconnected timed_out").count(), 3);
+        assert!(game.players.iter().all(|player| player.log == ["connected"]));
+    }
+}
+
+#[test]
+fn a_tcp_client_that_stops_reading_is_dropped_and_the_other_plays_on() {
+    let config = with(|config: &mut ServerConfig| config.link.queue_bytes = 1 << 20);
+    let mut game = Game::real("127.0.0.1:0", true, config);
+    let (stuck, _) = (game.join(over(TransportChoice::Tcp)), game.join(over(TransportChoice::Tcp)));
+    game.players[0].frozen = true;
+    let mut sent = 0;
+    while let Ok(stats) = game.server().peer_stats(stuck) {
+        assert!(stats.queued_bytes <= 1 << 20);
+        game.server().broadcast(Channel::RELIABLE, &numbered(sent, 20_000)).unwrap();
+        sent += 1;
+        game.run_until(|game| game.players[1].messages.len() == sent as usize);
+    }
+    assert_eq!(game.log.last().unwrap(), "disconnected too_slow");
+    assert_eq!(game.players[1].numbers(Channel::RELIABLE), Vec::from_iter(0..sent));
+}
+
+#[test]
+fn a_slow_tcp_reader_gets_the_present_and_not_a_backlog() {
+    let mut game = Game::real("127.0.0.1:0", true, ServerConfig::default());
+    let peer = game.join(over(TransportChoice::Tcp));
+    game.players[0].frozen = true;
+    for number in 0..600 {
+        game.server().send(peer, Channel::UNRELIABLE, &numbered(number, 1000)).unwrap();
+        if number % 10 == 9 {
+            game.tick();
+        }
+    }
+    game.players[0].frozen = false;
+    game.run_until(|game| {
+        game.server().send(peer, Channel::UNRELIABLE, &numbered(1000, 4)).unwrap();
+        game.players[0].numbers(Channel::UNRELIABLE).contains(&1000)
+    });
+    assert!(game.players[0].numbers(Channel::UNRELIABLE).iter().filter(|&&number| number < 600).count() < 150);
+    assert!(game.server().peer_stats(peer).unwrap().unreliable_dropped >= 450);
+}
+
+#[test]
+fn the_conditioner_delays_and_drops_real_packets_until_it_is_switched_off() {
+    let mut game = Game::real("127.0.0.1:0", true, ServerConfig::default());
+    let (udp, tcp) = (game.join(over(TransportChoice::Udp)), game.join(over(TransportChoice::Tcp)));
+    game.net.set_conditions(link(0.3, 60, 20)).unwrap();
+    for number in 0..60 {
+        [Channel::RELIABLE, Channel::UNRELIABLE]
+            .into_iter()
+            .for_each(|on| game.server().broadcast(on, &numbered(number, 4)).unwrap());
+        game.tick();
+    }
+    assert!([udp, tcp].iter().all(|&peer| game.server().peer_stats(peer).unwrap().round_trip > ms(70)));
+    game.net.set_conditions(Conditions::default()).unwrap();
+    game.run_until(|game| game.players.iter().all(|player| player.numbers(Channel::RELIABLE) == Vec::from_iter(0..60)));
+    assert!(game.players[0].numbers(Channel::UNRELIABLE).len() < 58);
+}
+
+/// Puts a file in the place of the socket that a client sends from, so that every call on it fails.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_client_whose_socket_fails_every_call_rebuilds_it() {
+    use std::os::fd::{AsRawFd, BorrowedFd};
+
+    for transport in [TransportChoice::Udp, TransportChoice::Tcp] {
+        let mut game = Game::real("127.0.0.1:0", true, ServerConfig::default());
+        let peer = game.join(over(transport));
+        let before = game.server().peer_stats(peer).unwrap().address;
+        let is_the_clients = |&descriptor: &i32| {
+            // SAFETY: the descriptor is only asked for its addresses, which fails harmlessly if it is not open.
+            let descriptor = unsafe { BorrowedFd::borrow_raw(descriptor) };
+            let socket = socket2::SockRef::from(&descriptor);
+            socket.local_addr().is_ok_and(|local| local.as_socket() == Some(before))
+                && socket.peer_addr().is_ok_and(|remote| remote.as_socket() == game.address.parse().ok())
+        };
+        let (socket, file) = ((3..20_000).find(is_the_clients).unwrap(), std::fs::File::open("/dev/null").unwrap());
+        // SAFETY: both descriptors are open, and the client goes on owning the second.
+        assert_eq!(unsafe { libc::dup2(file.as_raw_fd(), socket) }, socket);
+
+        (0..20).for_each(|number| game.players[0].client().send(Channel::RELIABLE, &numbered(number, 4)).unwrap());
+        game.run_until(|game| game.messages.len() == 20 && game.server().peer_stats(peer).unwrap().address != before);
+        assert_eq!(game.numbers_from(peer, Channel::RELIABLE), Vec::from_iter(0..20));
+    }
+}

@@ -73,7 +73,7 @@ impl Connection {
 
     pub(super) fn continue_closing(&mut self, now: Time, carrier: &mut dyn Carrier) {
         let Some(mut closing) = self.closing.take() else { return };
-        let (progress, stuck_at) = (self.channels.progress(), now + DRAIN_PATIENCE);
+        let (progress, stuck_at) = (self.channels.settled(), now + DRAIN_PATIENCE);
         match closing.phase {
             Phase::Asked => closing.phase = Phase::Draining { progress, stuck_at, limit: now + DRAIN_LIMIT },
             Phase::Draining { progress: before, limit, .. } if progress > before => {

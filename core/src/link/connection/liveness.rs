@@ -10,7 +10,9 @@ const MAX_KEEP_ALIVE: Duration = Duration::from_secs(1);
 
 pub(super) struct Liveness {
     timeout: Option<Duration>,
+    resume: Duration,
     pub(super) keep_alive: Duration,
+    pub(super) suspended: bool,
     /// When the last packet that asks for an ack was sent.
     pub(super) asked_at: Time,
     /// When the first one since the last answer was sent.
@@ -23,10 +25,11 @@ pub(super) struct Liveness {
 
 impl Liveness {
     pub(super) fn new(now: Time, config: &LinkConfig) -> Self {
-        let keep_alive = config.timeout.map_or(MAX_KEEP_ALIVE, |timeout| (timeout / 5).min(MAX_KEEP_ALIVE));
         Self {
             timeout: config.timeout,
-            keep_alive,
+            resume: config.resume,
+            keep_alive: config.timeout.map_or(MAX_KEEP_ALIVE, |timeout| (timeout / 3).min(MAX_KEEP_ALIVE)),
+            suspended: false,
             asked_at: now,
             probed_at: now,
             waiting_since: Time::NEVER,
@@ -40,7 +43,7 @@ impl Liveness {
     }
 
     pub(super) fn on_answer(&mut self, now: Time) {
-        (self.answered_at, self.checked_at, self.waiting_since) = (now, now, Time::NEVER);
+        (self.answered_at, self.checked_at, self.waiting_since, self.suspended) = (now, now, Time::NEVER, false);
     }
 
     /// When the present wait for an ack began. Sending more does not restart it, or a busy sender would never probe.
@@ -49,15 +52,19 @@ impl Liveness {
     }
 
     pub(super) fn deadline(&self) -> Time {
-        self.timeout.map_or(Time::NEVER, |timeout| self.answered_at + timeout)
+        let grace = if self.suspended { self.resume } else { Duration::ZERO };
+        self.timeout.map_or(Time::NEVER, |timeout| self.answered_at + timeout + grace)
     }
 
+    /// Suspends the connection after a silence, and says whether the time to resume has run out as well.
     pub(super) fn has_timed_out(&mut self, now: Time) -> bool {
         // Keep-alives bring us here more often than this, so a longer gap was our own stall. The other side was asked
         // nothing meanwhile, and is not blamed for it.
-        let stalled = now.since(self.checked_at + self.keep_alive * 2);
-        self.answered_at = self.answered_at + stalled;
+        if now > self.checked_at + self.keep_alive + self.keep_alive {
+            self.answered_at = self.answered_at + now.since(self.checked_at + self.keep_alive / 2);
+        }
         self.checked_at = now;
+        self.suspended |= now >= self.deadline();
         now >= self.deadline()
     }
 }

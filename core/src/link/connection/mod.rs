@@ -7,6 +7,7 @@
 
 mod closing;
 mod liveness;
+mod probing;
 mod receive;
 mod recovery;
 mod transmit;
@@ -15,26 +16,27 @@ use std::time::Duration;
 
 use self::closing::Closing;
 use self::liveness::Liveness;
+pub(crate) use self::probing::Probe;
+pub(crate) use self::receive::Signals;
 use self::recovery::Recovery;
+use super::cap::Cap;
 use super::channels::{Channels, Class};
 use super::keys::Keys;
 use super::received::Received;
-use super::{Carrier, ConnectionId, Delivery, Farewell, LinkConfig, LinkStats, Path};
+use super::{
+    Carrier, ConnectionId, Farewell, LinkConfig, LinkStats, MAX_PACKET_BYTES, Path, Progress, Terms, Transport,
+};
 use crate::base::{Channel, Reason, Result, Time};
 use crate::wire::Malformed;
+
+/// However much the ticks want, transfers get a packet for this many of their bytes: a quarter of the link.
+const BULK_TURN: usize = 3 * MAX_PACKET_BYTES;
 
 /// Which end this is. Only a client's packets carry the connection's id, since a client's socket has one connection.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
     Client(ConnectionId),
     Server,
-}
-
-/// What both sides have agreed on once the client is admitted.
-pub(crate) struct Terms<'a> {
-    pub(crate) channels: &'a [Delivery],
-    pub(crate) queue_bytes: usize,
-    pub(crate) tick_rate: u32,
 }
 
 /// What a packet gives the connection's owner.
@@ -54,7 +56,7 @@ pub(crate) trait Listener {
     fn take_state(&mut self, number: u64, state: &[u8]) -> Result<bool, Malformed>;
 
     /// The terms, once a control message has brought them. The rest of that packet is read under them.
-    fn terms(&self) -> Option<Terms<'_>>;
+    fn terms(&self) -> Option<&Terms>;
 }
 
 /// Replication, while a tick is sent. It has no queue: what does not fit is still owed at the next tick.
@@ -83,6 +85,13 @@ pub(crate) struct Connection {
     released: bool,
     /// The carrier had no room, and is asked again at this time.
     retry_at: Time,
+    /// The path is new, and a packet that asks for an ack has to go on it at once.
+    ask_now: bool,
+    /// See [`take_doubt`](Self::take_doubt).
+    doubt: bool,
+    cap: Cap,
+    /// What ticks have sent while a transfer waited. It gets its turn when this is large, even on a link that is full.
+    bulk_waited: usize,
     channels: Channels,
     recovery: Recovery,
     liveness: Liveness,
@@ -95,6 +104,10 @@ pub(crate) struct Connection {
 
 impl Connection {
     pub(crate) fn new(now: Time, side: Side, keys: Keys, path: Path, config: &LinkConfig) -> Self {
+        let mut cap = Cap::default();
+        cap.set(config.bytes_per_second);
+        // A stranger gets little room. A client needs more, for all that may overtake a lost welcome.
+        let early_bytes = if side == Side::Server { LinkConfig::MIN_QUEUE_BYTES } else { 2 << 20 };
         Self {
             side,
             path,
@@ -102,7 +115,11 @@ impl Connection {
             ack_delay: Duration::ZERO,
             released: false,
             retry_at: Time::ZERO,
-            channels: Channels::new(LinkConfig::MIN_QUEUE_BYTES),
+            ask_now: false,
+            doubt: false,
+            cap,
+            bulk_waited: 0,
+            channels: Channels::new(early_bytes),
             recovery: Recovery::default(),
             liveness: Liveness::new(now, config),
             closing: None,
@@ -116,7 +133,8 @@ impl Connection {
     /// Opens the game's channels and state. Until then only channel 0 is read.
     pub(crate) fn admit(&mut self, terms: &Terms) {
         self.admitted = true;
-        self.channels.open(terms.channels, terms.queue_bytes);
+        self.channels.open(&terms.channels, terms.queue_bytes);
+        self.cap.set_tick_rate(terms.tick_rate);
         // A tick and a half, so that an ack always finds the next tick's packet.
         self.ack_delay = Duration::from_micros((1_500_000 / u64::from(terms.tick_rate)).clamp(5_000, 200_000));
     }
@@ -125,6 +143,23 @@ impl Connection {
     pub(crate) fn prefetch(&self) {
         self.channels.prefetch();
         self.recovery.sent.prefetch();
+    }
+
+    pub(crate) fn set_cap(&mut self, bytes_per_second: Option<u32>) {
+        self.cap.set(bytes_per_second);
+    }
+
+    /// Whether the other side has been silent for the timeout, and may still come back.
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.liveness.suspended
+    }
+
+    pub(crate) fn send_progress(&self, channel: Channel) -> Result<Option<Progress>> {
+        self.channels.transfers(channel).map(|[sending, _]| sending)
+    }
+
+    pub(crate) fn receive_progress(&self, channel: Channel) -> Result<Option<Progress>> {
+        self.channels.transfers(channel).map(|[_, receiving]| receiving)
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -174,7 +209,7 @@ impl Connection {
 
     /// The bytes that the next flush may send.
     pub(crate) fn tick_room(&self) -> usize {
-        self.recovery.tick_room()
+        if self.liveness.suspended { 0 } else { self.recovery.tick_room().min(self.cap.room()) }
     }
 
     /// No packet below this number will be acknowledged any more.
@@ -196,12 +231,12 @@ impl Connection {
         if let Some(closing) = &self.closing {
             deadline = deadline.min(closing.deadline(self.channels.reliable_queued()));
         }
-        if self.released {
-            if self.channels.has_backlog(Class::Prompt) && self.tick_room() > 0 {
-                deadline = deadline.min(self.retry_at);
+        if self.released && !self.liveness.suspended {
+            if self.channels.has_backlog(Class::Prompt) && self.recovery.tick_room() > 0 {
+                deadline = deadline.min(self.cap.open_time().max(self.retry_at));
             }
             if self.channels.has_backlog(Class::Bulk) {
-                deadline = deadline.min(self.recovery.bulk_time().max(self.retry_at));
+                deadline = deadline.min(self.bulk_time().max(self.retry_at));
             }
         }
         deadline
@@ -210,6 +245,12 @@ impl Connection {
     /// Sends what timers owe: resends, paced data, overdue acks and keep-alives.
     pub(crate) fn on_timer(&mut self, now: Time, carrier: &mut dyn Carrier) {
         self.released |= self.recovery.detect_losses(now, &mut self.channels);
+        if self.recovery.take_black_hole() && self.path.transport == Transport::Udp {
+            self.doubt = true;
+            if self.side == Side::Server {
+                self.send_doubt(now, carrier);
+            }
+        }
         let ping = now >= self.ping_time();
         if ping && self.recovery.on_probe() {
             self.liveness.probed_at = now;
@@ -231,6 +272,7 @@ impl Connection {
     pub(crate) fn stats(&self) -> LinkStats {
         LinkStats {
             address: self.path.remote,
+            remote_id: self.path.remote_id(),
             transport: self.path.transport,
             round_trip: self.recovery.round_trip.smoothed(),
             jitter: self.recovery.round_trip.deviation(),
@@ -244,6 +286,14 @@ impl Connection {
         }
     }
 
+    fn bulk_time(&self) -> Time {
+        match self.bulk_waited {
+            _ if self.liveness.suspended => Time::NEVER,
+            BULK_TURN.. => Time::ZERO,
+            _ => self.recovery.bulk_time().max(self.cap.bulk_time()),
+        }
+    }
+
     fn keep_alive_time(&self) -> Time {
         self.liveness.asked_at + self.liveness.keep_alive
     }
@@ -251,6 +301,7 @@ impl Connection {
     /// When to ask the other side for an ack: to find a loss that no later packet will reveal, or to keep alive.
     fn ping_time(&self) -> Time {
         match self.recovery.probe_delay(self.ack_delay, self.liveness.keep_alive) {
+            _ if self.ask_now => Time::ZERO,
             Some(delay) => self.liveness.wait_began() + delay,
             None => self.keep_alive_time(),
         }

@@ -18,6 +18,15 @@ pub(crate) struct Opened {
     payload: Range<usize>,
 }
 
+/// What a packet says about the path that it came on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Signals {
+    pub(crate) challenge: Option<u32>,
+    pub(crate) response: Option<u32>,
+    /// It was no mere probe, and no later packet has come: the other side is using this path now.
+    pub(crate) in_use: bool,
+}
+
 impl Connection {
     /// Decrypts a packet. A forged, cut or replayed one gives `None` and changes nothing.
     pub(crate) fn open(&mut self, packet: &mut [u8]) -> Option<Opened> {
@@ -40,12 +49,15 @@ impl Connection {
         packet: &[u8],
         listener: &mut impl Listener,
         carrier: &mut dyn Carrier,
-    ) {
-        if self.read_frames(now, opened, &packet[opened.payload.clone()], listener).is_err() {
+    ) -> Signals {
+        let Ok(signals) = self.read_frames(now, opened, &packet[opened.payload.clone()], listener) else {
             self.quit(now, Farewell::new(Reason::ProtocolError, "a packet broke the protocol"), carrier);
-        } else if self.ending.is_some() && self.received.due() != Time::NEVER {
+            return Signals::default();
+        };
+        if self.ending.is_some() && self.received.due() != Time::NEVER {
             self.send_ack(now, carrier);
         }
+        signals
     }
 
     fn read_frames(
@@ -54,25 +66,29 @@ impl Connection {
         opened: &Opened,
         payload: &[u8],
         listener: &mut impl Listener,
-    ) -> Result<(), Malformed> {
+    ) -> Result<Signals, Malformed> {
         let number = opened.number;
         let mut reader = Reader::new(payload);
-        let (mut kept, mut wants_ack) = (true, false);
+        let (mut kept, mut wants_ack, mut signals) = (true, false, Signals::default());
         while !reader.is_empty() {
             let frame = Frame::read(&mut reader)?;
-            wants_ack |= !matches!(frame, Frame::Ack(_));
+            wants_ack |= !matches!(frame, Frame::Ack(_) | Frame::Padding);
             match frame {
                 Frame::Ack(ack) => {
                     let news = self.recovery.on_ack(now, &ack, &mut self.channels, listener)?;
                     self.received.confirm(news.ack_end);
                     if news.any {
                         self.liveness.on_answer(now);
+                        self.retry_at = Time::ZERO;
                     }
                     if news.close {
                         self.end(Reason::Left.into());
                     }
                 }
-                Frame::Ping => {}
+                Frame::Ping | Frame::Padding => {}
+                Frame::Challenge(token) => signals.challenge = Some(token),
+                Frame::Response(token) => signals.response = Some(token),
+                Frame::Doubt => self.doubt = true,
                 Frame::Close(farewell) => self.end(farewell),
                 // These have overtaken the admission. What is reliable comes again, since it is not acknowledged.
                 Frame::Message(..) | Frame::Fragment(..) if !self.admitted => {}
@@ -86,17 +102,21 @@ impl Connection {
                     if !self.admitted
                         && let Some(terms) = listener.terms()
                     {
-                        self.admit(&terms);
+                        self.admit(terms);
                     }
                 }
             }
         }
+        if signals.challenge.is_some() || signals.response.is_some() {
+            return Ok(signals);
+        }
+        signals.in_use = self.received.is_newest_kept(number);
         if kept {
             self.received.keep(now, number);
             if wants_ack {
                 self.received.owe(now, if opened.urgent { Duration::ZERO } else { self.ack_delay });
             }
         }
-        Ok(())
+        Ok(signals)
     }
 }

@@ -16,6 +16,10 @@ const LOSS_WEIGHT: f32 = 0.01;
 /// Longer than a run of lost acks on a bad link, and short enough to keep baselines usable.
 const MAX_LAG: Duration = Duration::from_millis(250);
 
+/// Every path carries a packet of this size. After this many larger ones are lost in a row, the path may carry no more.
+const SAFE_BYTES: u16 = 508;
+const BLACK_HOLE_LOSSES: u32 = 5;
+
 #[derive(Default)]
 pub(super) struct Recovery {
     pub(super) sent: Sent,
@@ -25,9 +29,15 @@ pub(super) struct Recovery {
     pub(super) acknowledged_end: u64,
     /// How long that packet's ack took to come, the other side's delay included.
     latest_wait: Duration,
+    /// The longest that an overtaken packet's ack has lately taken. Round trips are sampled from the packets that do the
+    /// overtaking, so their deviation does not show this.
+    straggler_wait: Duration,
     /// Probes since the last ack.
     probes: u32,
     pub(super) loss: f32,
+    /// Large packets lost since one as large got through, and the smallest of them.
+    large_losses: u32,
+    smallest_lost: u16,
 }
 
 /// What one ack newly covered.
@@ -93,8 +103,15 @@ impl Recovery {
                 if packet.size > 0 {
                     self.congestion.on_acknowledged(packet.size.into(), in_flight);
                 }
+                if packet.size >= self.smallest_lost {
+                    self.large_losses = 0;
+                }
                 if packet.has_state {
                     listener.take(Incoming::StateAcknowledged(number))?;
+                }
+                if number < self.acknowledged_end {
+                    let limit = 2 * self.round_trip.smoothed() + Duration::from_millis(100);
+                    self.straggler_wait = self.straggler_wait.max(now.since(packet.time).min(limit));
                 }
                 if number == ack.largest {
                     sample = Some(now.since(packet.time));
@@ -120,7 +137,9 @@ impl Recovery {
         match self.sent.oldest() {
             Some(_) if self.sent.is_overfull() => Time::ZERO,
             Some(oldest) if self.sent.first_unresolved() < self.acknowledged_end => {
-                oldest.time + self.latest_wait.max(self.round_trip.smoothed()) + self.round_trip.slack()
+                oldest.time
+                    + self.latest_wait.max(self.straggler_wait).max(self.round_trip.smoothed())
+                    + self.round_trip.slack()
             }
             _ => Time::NEVER,
         }
@@ -130,16 +149,47 @@ impl Recovery {
     pub(super) fn detect_losses(&mut self, now: Time, channels: &mut Channels) -> bool {
         let mut resend = false;
         while self.loss_time() <= now {
-            let packet = self.sent.resolve(self.sent.first_unresolved(), |cargo| {
-                channels.sender(cargo.channel).on_lost(cargo.sequence);
-                resend = true;
-            });
+            let size = self.lose_oldest(channels, &mut resend);
+            self.straggler_wait -= self.straggler_wait / 64;
             self.loss += (1.0 - self.loss) * LOSS_WEIGHT;
-            if packet.is_some_and(|packet| packet.size > 0) {
+            if size > 0 {
                 self.congestion.on_lost();
+            }
+            if size > SAFE_BYTES {
+                self.smallest_lost = if self.large_losses == 0 { size } else { self.smallest_lost.min(size) };
+                self.large_losses += 1;
             }
         }
         resend
+    }
+
+    /// Whether large packets have stopped getting through, as in a tunnel that drops what it cannot fit.
+    pub(super) fn take_black_hole(&mut self) -> bool {
+        let found = self.large_losses >= BLACK_HOLE_LOSSES;
+        if found {
+            self.large_losses = 0;
+        }
+        found
+    }
+
+    /// Gives up on all that is in flight, without blaming congestion. A new route is measured from the start.
+    pub(super) fn restart(&mut self, channels: &mut Channels, is_new_route: bool) {
+        while self.sent.oldest().is_some() {
+            self.lose_oldest(channels, &mut false);
+        }
+        (self.probes, self.large_losses) = (0, 0);
+        if is_new_route {
+            (self.congestion, self.round_trip) = Default::default();
+        }
+    }
+
+    /// Returns the bytes that the packet had in flight.
+    fn lose_oldest(&mut self, channels: &mut Channels, resend: &mut bool) -> u16 {
+        let packet = self.sent.resolve(self.sent.first_unresolved(), |cargo| {
+            channels.sender(cargo.channel).on_lost(cargo.sequence);
+            *resend = true;
+        });
+        packet.map_or(0, |packet| packet.size)
     }
 
     /// How long after the last packet an ack is overdue. From the third probe it doubles, up to `longest`.
@@ -151,6 +201,10 @@ impl Recovery {
     /// How long an ack takes at worst, when nothing is lost.
     pub(super) fn patience(&self, ack_delay: Duration) -> Duration {
         self.round_trip.smoothed() + self.round_trip.slack() + ack_delay
+    }
+
+    pub(super) fn is_first_probe(&self) -> bool {
+        self.probes == 1 && self.sent.in_flight() > 0
     }
 
     /// Notes that a probe is due, and says whether there is anything in flight for it to look for.

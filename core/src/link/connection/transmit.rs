@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
-use super::{Connection, Side, StateSource};
+use super::{BULK_TURN, Connection, Side, StateSource};
 use crate::base::Time;
 use crate::link::channels::Class;
-use crate::link::frame::{PING, STATE};
+use crate::link::frame::{DOUBT, PING, STATE};
 use crate::link::keys::TAG_BYTES;
 use crate::link::packet::Header;
 use crate::link::sent::SentPacket;
-use crate::link::{Carrier, Farewell, MAX_PACKET};
+use crate::link::{Carrier, Farewell, MAX_PACKET_BYTES, Path};
 use crate::wire::{Cursor, Put};
 
 /// Less room than this holds no pose that is worth a frame's header.
 const MIN_STATE_ROOM: usize = 24;
 /// A packet that is this close to full is padded, since Linux sends a run of equal packets for the cost of about one.
 const MAX_PADDING: usize = 32;
-/// How soon a carrier that had no room is tried again.
-const CARRIER_RETRY: Duration = Duration::from_millis(5);
+/// How soon a carrier that had no room is tried again, if no ack comes first.
+const CARRIER_RETRY: Duration = Duration::from_millis(50);
+/// Poses may overdraw the room that is left by up to this, which any one of them fits.
+const MIN_STATE_BUDGET: usize = 160;
 
 /// What one packet is made of.
 #[derive(Default)]
@@ -28,6 +30,7 @@ struct Recipe<'a, 'b> {
     /// Ask for an ack, even with nothing else to say.
     ping: bool,
     close: Option<&'a Farewell>,
+    doubt: bool,
 }
 
 impl Connection {
@@ -45,13 +48,16 @@ impl Connection {
             return;
         }
         self.channels.unreliable.drop_stale(now);
+        self.cap.refill(now);
         let before = self.totals.packets_sent;
         if self.released {
             self.send_data(now, carrier, state, ping);
         }
         if self.totals.packets_sent == before && (ping || ack) {
-            // A probe takes data along in spite of the window, which saves a round trip when data was lost.
-            let probing = ping && self.recovery.sent.in_flight() > 0 && !carrier.is_backed_up(&self.path);
+            // A first probe takes data along in spite of the window, which saves a round trip when data was lost.
+            // Later ones are bare, since large packets may be just what the path drops.
+            let probing =
+                ping && self.recovery.is_first_probe() && self.cap.room() > 0 && !carrier.is_backed_up(&self.path);
             let classes: &[Class] = if probing { &[Class::Prompt, Class::Bulk] } else { &[] };
             self.send_packet(now, carrier, Recipe { ack: true, classes, ping, ..Recipe::default() });
         }
@@ -66,7 +72,7 @@ impl Connection {
             self.released = prompt || bulk;
             let (classes, state) = if (prompt || has_state) && self.tick_room() > 0 {
                 (&[Class::Prompt], state.as_deref_mut().filter(|_| has_state))
-            } else if bulk && self.recovery.bulk_time() <= now {
+            } else if bulk && self.bulk_time() <= now {
                 (&[Class::Bulk], None)
             } else {
                 return;
@@ -75,9 +81,19 @@ impl Connection {
                 self.retry_at = now + CARRIER_RETRY;
                 return;
             }
+            let before = self.totals.bytes_sent;
             // Only the first packet has the ack, which leaves every later one room for the largest frame.
-            self.send_packet(now, carrier, Recipe { ack: first, classes, state, ping: ping && first, close: None });
+            self.send_packet(
+                now,
+                carrier,
+                Recipe { ack: first, classes, state, ping: ping && first, ..Recipe::default() },
+            );
             first = false;
+            self.bulk_waited = match classes {
+                [Class::Prompt] if bulk => self.bulk_waited + (self.totals.bytes_sent - before) as usize,
+                [Class::Prompt] => 0,
+                [Class::Bulk] => self.bulk_waited.saturating_sub(BULK_TURN),
+            };
         }
     }
 
@@ -89,15 +105,40 @@ impl Connection {
         self.send_packet(now, carrier, Recipe { ack: true, close: Some(farewell), ..Recipe::default() });
     }
 
-    fn send_packet(&mut self, now: Time, carrier: &mut dyn Carrier, recipe: Recipe) {
+    pub(super) fn send_doubt(&mut self, now: Time, carrier: &mut dyn Carrier) {
+        self.send_packet(now, carrier, Recipe { ack: true, doubt: true, ..Recipe::default() });
+    }
+
+    /// Starts the next packet, and returns its number.
+    pub(super) fn write_header(&self, out: &mut Cursor) -> u64 {
         let number = self.recovery.sent.next_number();
-        let mut buffer = [0; MAX_PACKET];
-        let mut out = Cursor::new(&mut buffer[..MAX_PACKET - TAG_BYTES]);
         let id = match self.side {
             Side::Client(id) => Some(id),
             Side::Server => None,
         };
-        Header::write(&mut out, id, number, self.recovery.acknowledged_end);
+        Header::write(out, id, number, self.recovery.acknowledged_end);
+        number
+    }
+
+    pub(super) fn seal_and_send(
+        &mut self,
+        number: u64,
+        header_len: usize,
+        packet: &mut [u8],
+        path: &Path,
+        carrier: &mut dyn Carrier,
+    ) {
+        self.keys.sealing.seal(number, header_len, packet);
+        carrier.send(path, packet);
+        self.cap.spend(packet.len());
+        self.totals.packets_sent += 1;
+        self.totals.bytes_sent += packet.len() as u64;
+    }
+
+    fn send_packet(&mut self, now: Time, carrier: &mut dyn Carrier, recipe: Recipe) {
+        let mut buffer = [0; MAX_PACKET_BYTES];
+        let mut out = Cursor::new(&mut buffer[..MAX_PACKET_BYTES - TAG_BYTES]);
+        let number = self.write_header(&mut out);
         let header_len = out.len();
         let ack_end = if recipe.ack { self.received.write_ack(now, &mut out) } else { 0 };
 
@@ -105,10 +146,14 @@ impl Connection {
         if let Some(farewell) = recipe.close {
             farewell.write(&mut out);
         }
+        if recipe.doubt {
+            out.put_u8(DOUBT);
+        }
         for &class in recipe.classes {
             self.channels.write(class, &mut out, &mut self.recovery.sent);
         }
-        let has_state = recipe.state.is_some_and(|state| write_state(state, number, &mut out));
+        let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES).max(MIN_STATE_BUDGET);
+        let has_state = recipe.state.is_some_and(|state| write_state(state, number, budget, &mut out));
         if recipe.ping && out.len() == bare_len {
             out.put_u8(PING);
         }
@@ -118,25 +163,25 @@ impl Connection {
         let packet = &mut buffer[..len];
         if wants_ack {
             self.liveness.on_asked(now);
+            self.ask_now = false;
             if self.recovery.would_fill_window(len) {
                 Header::mark_urgent(packet);
             }
         }
-        self.keys.sealing.seal(number, header_len, packet);
-        carrier.send(&self.path, packet);
+        let path = self.path;
+        self.seal_and_send(number, header_len, packet, &path, carrier);
 
         let size = if wants_ack { len as u16 } else { 0 };
         self.recovery.on_sent(SentPacket { time: now, size, ack_end, has_state, has_close: recipe.close.is_some() });
-        self.totals.packets_sent += 1;
-        self.totals.bytes_sent += len as u64;
     }
 }
 
-fn write_state(state: &mut dyn StateSource, number: u64, out: &mut Cursor) -> bool {
+fn write_state(state: &mut dyn StateSource, number: u64, budget: usize, out: &mut Cursor) -> bool {
     if out.remaining() < MIN_STATE_ROOM {
         return false;
     }
-    let len = state.write(number, &mut out.room()[1..]);
+    let room = out.remaining().min(budget);
+    let len = state.write(number, &mut out.room()[1..room]);
     if len > 0 {
         out.put_u8(STATE);
         out.advance(len);

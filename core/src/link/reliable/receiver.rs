@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Author, WINDOW, read_prefix};
-use crate::link::MAX_MESSAGE_BYTES;
 use crate::link::frame::Segment;
 use crate::link::packet::widen;
+use crate::link::{MAX_MESSAGE_BYTES, Progress};
 use crate::wire::{Malformed, Reader};
 
 /// A segment that came before an earlier one.
@@ -27,6 +27,13 @@ impl Receiver {
     /// The bytes that wait for others.
     pub(in crate::link) fn held(&self) -> usize {
         self.early_bytes + self.large.len()
+    }
+
+    /// How far the message that is arriving in parts has come.
+    pub(in crate::link) fn progress(&self) -> Option<Progress> {
+        let mut reader = Reader::new(&self.large);
+        let (_, total) = read_prefix(&mut reader).ok().filter(|&(author, _)| author == Author::Game)?;
+        Some(Progress { done: reader.len(), total })
     }
 
     /// Takes a segment, and gives `deliver` each message that it completes.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Author, IDLE_CAPACITY, WINDOW, prefix, read_prefix};
 use crate::base::Channel;
+use crate::link::Progress;
 use crate::link::frame::{PART, WHOLE};
 use crate::wire::{Cursor, Put, Reader};
 
@@ -68,6 +69,16 @@ impl Sender {
     /// The bytes that the receiver may still be holding or has yet to get.
     pub(in crate::link) fn queued(&self) -> usize {
         (self.end() - self.delivered) as usize
+    }
+
+    /// How far the oldest undelivered message has come, if it spans segments.
+    pub(in crate::link) fn progress(&self) -> Option<Progress> {
+        let mut reader = Reader::new(&self.buffer[(self.delivered - self.base) as usize..]);
+        let (_, total) =
+            read_prefix(&mut reader).ok().filter(|&(author, len)| author == Author::Game && len >= MAX_SEGMENT - 1)?;
+        let start = self.end() - reader.len() as u64;
+        let reached = self.outstanding.front().map_or(self.unsent, |segment| segment.start);
+        Some(Progress { done: reached.saturating_sub(start) as usize, total })
     }
 
     /// The bytes that could be sent now.

@@ -1,20 +1,21 @@
 //! Everything that differs between operating systems, and all of this crate's `unsafe`.
 
+use std::fs::OpenOptions;
 use std::io;
 
 use mio::net::TcpStream;
 use socket2::Socket;
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "android"))]
 #[allow(unsafe_code)]
 mod linux;
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
 mod portable;
 
-#[cfg(target_os = "linux")]
-pub(super) use linux::Batching;
-#[cfg(not(target_os = "linux"))]
-pub(super) use portable::Batching;
+#[cfg(any(target_os = "linux", target_os = "android"))]
+pub(super) use linux::{Batching, allow_fragments, keep_datagrams_apart};
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
+pub(super) use portable::{Batching, allow_fragments, keep_datagrams_apart};
 
 /// Lets a server take its TCP port again while the last run's connections linger. Windows allows that by itself, and
 /// there the same option would let another program steal the port.
@@ -37,3 +38,10 @@ pub(super) fn limit_unsent(stream: &TcpStream, bytes: u32) {
 /// Here the congestion window alone limits what waits in the system's buffer.
 #[cfg(not(any(target_os = "linux", target_os = "android")))]
 pub(super) fn limit_unsent(_stream: &TcpStream, _bytes: u32) {}
+
+/// Makes a new file readable by its owner alone. On Windows it takes its folder's permissions.
+pub(super) fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    options
+}

@@ -28,3 +28,9 @@ impl Batching {
         match *self {}
     }
 }
+
+/// Other systems let datagrams be fragmented unless they are told not to.
+pub(in crate::net) fn allow_fragments(_socket: &UdpSocket) {}
+
+/// Other systems join no datagrams unless they are asked to.
+pub(in crate::net) fn keep_datagrams_apart(_socket: &UdpSocket) {}

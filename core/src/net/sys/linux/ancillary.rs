@@ -36,7 +36,7 @@ impl Ancillary {
             None => {}
         }
         if let Some(size) = segment {
-            append(libc::SOL_UDP, libc::UDP_SEGMENT, 2, 0, &size.to_ne_bytes());
+            append(libc::SOL_UDP, super::UDP_SEGMENT, 2, 0, &size.to_ne_bytes());
         }
         end
     }

@@ -18,6 +18,9 @@ use crate::net::datagram::{Incoming, Outbox, Outgoing, in_family};
 /// A client gets a packet or two a tick, and preparing a large batch would cost more than it saves.
 const CLIENT_BATCH: usize = 8;
 const SEND_BATCH: usize = 64;
+// The `libc` crate has these for only some of the kernel's targets.
+const UDP_SEGMENT: libc::c_int = 103;
+const UDP_GRO: libc::c_int = 104;
 /// One offloaded run has to fit a 64 KiB IP packet.
 const MAX_SEGMENTS: usize = 48;
 
@@ -75,7 +78,7 @@ impl Batching {
             set_option(socket, level, name, 1).ok()?;
         }
         // A kernel without offload would ignore the request on a message, and send the run as one datagram.
-        let offload = set_option(socket, libc::SOL_UDP, libc::UDP_SEGMENT, 0).is_ok();
+        let offload = set_option(socket, libc::SOL_UDP, UDP_SEGMENT, 0).is_ok();
         Some(Self { is_ipv6: local.is_ipv6(), connected, offload })
     }
 
@@ -177,6 +180,18 @@ fn receive_batch<const N: usize>(
     }
     // A short batch has emptied the queue, and epoll reports each later datagram anew. That saves a call.
     Ok(count == N)
+}
+
+/// Lets a tunnel with a small MTU cut IPv4 packets up. Linux forbids that by default, and relies on an ICMP answer that
+/// is often filtered. A socket that refuses is left as it is.
+pub(in crate::net) fn allow_fragments(socket: &UdpSocket) {
+    drop(set_option(socket, libc::IPPROTO_IP, libc::IP_MTU_DISCOVER, libc::IP_PMTUDISC_DONT));
+    drop(set_option(socket, libc::IPPROTO_IPV6, libc::IPV6_DONTFRAG, 0));
+}
+
+/// Switches off the joining of received datagrams, which would overflow the inbox's slots.
+pub(in crate::net) fn keep_datagrams_apart(socket: &UdpSocket) {
+    drop(set_option(socket, libc::SOL_UDP, UDP_GRO, 0));
 }
 
 fn set_option(socket: &UdpSocket, level: libc::c_int, name: libc::c_int, value: libc::c_int) -> io::Result<usize> {

@@ -1,0 +1,100 @@
+//! Tickets: a backend's signed word that a user may join one server, once.
+
+use ed25519_dalek::{SIGNATURE_LENGTH, Signature, Signer, SigningKey, VerifyingKey};
+
+use super::{PublicKey, TicketKey};
+use crate::base::{Result, check_range};
+use crate::wire::{Malformed, Put, Reader};
+
+/// The size of the longest user id.
+pub const MAX_USER_BYTES: usize = 128;
+const MAX_DATA_BYTES: usize = 2048;
+pub(crate) const MAX_TICKET_BYTES: usize = MAX_DATA_BYTES + MAX_USER_BYTES + 256;
+
+/// It is signed with the rest, so a signature that the same key made for another purpose is no ticket.
+const MAGIC: [u8; 16] = *b"tickwire-ticket1";
+
+/// What a backend says in a ticket. The player who holds the ticket can read all of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ticket {
+    /// Who the player is, in 1 to 128 bytes.
+    pub user: String,
+    /// The key of the one server that takes the ticket.
+    pub server: PublicKey,
+    /// When it stops being good, in seconds since 1970, by the server's clock.
+    pub expires: u64,
+    /// Up to 2,048 bytes for the game's server.
+    pub data: Vec<u8>,
+}
+
+impl Ticket {
+    /// A ticket with no data.
+    pub fn new(user: &str, server: PublicKey, expires: u64) -> Self {
+        Self { user: user.to_owned(), server, expires, data: Vec::new() }
+    }
+
+    fn validate(&self) -> Result<()> {
+        check_range("the length of user", self.user.len(), 1..=MAX_USER_BYTES)?;
+        check_range("the length of data", self.data.len(), 0..=MAX_DATA_BYTES)
+    }
+}
+
+impl TicketKey {
+    pub(crate) fn sign_as(&self, id: [u8; 16], ticket: &Ticket) -> Result<Vec<u8>> {
+        ticket.validate()?;
+        let mut out = [&MAGIC[..], &id, &ticket.server.to_bytes()].concat();
+        out.put_u64(ticket.expires);
+        out.put_prefixed(ticket.user.as_bytes());
+        out.put_prefixed(&ticket.data);
+        let signature = SigningKey::from_bytes(&self.0).sign(&out);
+        out.put(&signature.to_bytes());
+        Ok(out)
+    }
+}
+
+/// A ticket that has been read, and may be forged.
+pub(crate) struct Signed<'a> {
+    pub(crate) id: [u8; 16],
+    pub(crate) ticket: Ticket,
+    body: &'a [u8],
+    signature: Signature,
+}
+
+impl<'a> Signed<'a> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self, Malformed> {
+        let (body, signature) = bytes.split_last_chunk::<SIGNATURE_LENGTH>().ok_or(Malformed)?;
+        let mut reader = Reader::new(body.strip_prefix(&MAGIC).ok_or(Malformed)?);
+        let (id, server, expires) = (reader.array()?, PublicKey::from_bytes(reader.array()?), reader.u64()?);
+        let ticket = Ticket { server, expires, user: reader.text()?.to_owned(), data: reader.prefixed()?.to_vec() };
+        if !reader.is_empty() || ticket.validate().is_err() || bytes.len() > MAX_TICKET_BYTES {
+            return Err(Malformed);
+        }
+        Ok(Self { id, ticket, body, signature: Signature::from_bytes(signature) })
+    }
+
+    pub(crate) fn is_from(&self, issuer: PublicKey) -> bool {
+        VerifyingKey::from_bytes(&issuer.to_bytes())
+            .is_ok_and(|key| key.verify_strict(self.body, &self.signature).is_ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_changed_or_cut_ticket_passes() {
+        let key = TicketKey::from_bytes([3; 32]);
+        let ticket = Ticket { data: b"team 2".to_vec(), ..Ticket::new("user-1", PublicKey::from_bytes([4; 32]), 99) };
+        let bytes = key.sign_as([5; 16], &ticket).unwrap();
+        let passes = |bytes: &[u8]| Signed::read(bytes).is_ok_and(|signed| signed.is_from(key.public()));
+        assert!(passes(&bytes));
+        assert_eq!(Signed::read(&bytes).unwrap().ticket, ticket);
+        for place in 0..bytes.len() {
+            let mut changed = bytes.clone();
+            changed[place] ^= 1;
+            assert!(!passes(&changed) && !passes(&bytes[..place]));
+        }
+    }
+}
