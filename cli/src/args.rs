@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use tickwire::{DEFAULT_PORT, ServerConfig, TransportChoice};
+use tickwire::{DEFAULT_PORT, Password, ServerConfig, TransportChoice};
 
 use crate::crowd;
 use crate::error::Error;
@@ -21,6 +21,9 @@ const WORLD_SIZES: RangeInclusive<f32> = 1.0..=50_000.0;
 const VIEW_RADII: RangeInclusive<f32> = 0.1..=100_000.0;
 /// A millisecond to a year.
 const SECONDS: RangeInclusive<f64> = 0.001..=31_536_000.0;
+
+const PASSWORD_FLAG: &str = "--password";
+const PASSWORD_VARIABLE: &str = "TICKWIRE_PASSWORD";
 
 /// A dedicated server, a load tool and a demo for Tickwire
 #[derive(Debug, Parser)]
@@ -66,6 +69,9 @@ pub(crate) struct ServeArgs {
     #[arg(long, value_name = "M", default_value_t = crowd::VIEW_RADIUS)]
     #[arg(value_parser = metres(VIEW_RADII), allow_hyphen_values = true)]
     pub view_radius: f32,
+    /// What a client has to know to get in
+    #[arg(long, value_name = "TEXT", env = PASSWORD_VARIABLE, hide_env_values = true, allow_hyphen_values = true)]
+    pub password: Option<Password>,
     /// Stop after this long [default: run until SIGINT or SIGTERM]
     #[arg(long, value_name = "S", value_parser = seconds, allow_hyphen_values = true)]
     pub seconds: Option<Duration>,
@@ -76,7 +82,16 @@ impl ServeArgs {
     /// A small, busy world for tests on the virtual network.
     pub fn small(tick_rate: u32) -> Self {
         let listen = ":0".to_owned();
-        Self { listen, max_peers: 64, tick_rate, npcs: 50, world_size: 80.0, view_radius: 25.0, seconds: None }
+        Self {
+            listen,
+            max_peers: 64,
+            tick_rate,
+            npcs: 50,
+            world_size: 80.0,
+            view_radius: 25.0,
+            password: None,
+            seconds: None,
+        }
     }
 }
 
@@ -93,8 +108,11 @@ pub(crate) struct BotsArgs {
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_hyphen_values = true)]
     pub seconds: Duration,
     /// What carries their packets
-    #[arg(long, value_enum, default_value_t = Transport::Udp)]
+    #[arg(long, value_enum, default_value_t = Transport::Auto)]
     pub transport: Transport,
+    /// The server's password
+    #[arg(long, value_name = "TEXT", env = PASSWORD_VARIABLE, hide_env_values = true, allow_hyphen_values = true)]
+    pub password: Option<Password>,
     /// Print one JSON object instead of the table
     #[arg(long)]
     pub json: bool,
@@ -112,13 +130,18 @@ pub(crate) struct DemoArgs {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Transport {
+    /// UDP, and TCP whenever UDP does not get through
+    Auto,
+    /// UDP alone
     Udp,
+    /// TCP alone
     Tcp,
 }
 
 impl From<Transport> for TransportChoice {
     fn from(transport: Transport) -> Self {
         match transport {
+            Transport::Auto => Self::Auto,
             Transport::Udp => Self::Udp,
             Transport::Tcp => Self::Tcp,
         }
@@ -133,13 +156,31 @@ pub(crate) enum Request {
 }
 
 pub(crate) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Request, Error> {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let has_password = arguments.iter().any(|word| word.as_encoded_bytes().starts_with(PASSWORD_FLAG.as_bytes()));
     match CommandLine::try_parse_from(arguments) {
         Ok(line) => Ok(Request::Run(line.command)),
         Err(error) => match error.kind() {
             ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Ok(Request::Print(error.to_string())),
+            _ if has_password => Err(Error::Usage(one_line(without_password(error)))),
             _ => Err(Error::Usage(one_line(error))),
         },
     }
+}
+
+/// Keeps a password out of the word that an error quotes. A stray word may be the rest of one that lacked quotes, and
+/// a flag that lacks its value takes `--password=TEXT` for it.
+fn without_password(mut error: clap::Error) -> clap::Error {
+    let quoted = |kind| error.get(kind).map(ContextValue::to_string).unwrap_or_default();
+    if error.kind() == ErrorKind::UnknownArgument && error.get(ContextKind::SuggestedArg).is_none() {
+        let text = "unexpected argument, not shown since it may be part of the password; quote a password that has \
+                    spaces, or see --help";
+        return clap::Error::raw(ErrorKind::UnknownArgument, text);
+    }
+    if quoted(ContextKind::InvalidValue).starts_with(PASSWORD_FLAG) {
+        error.insert(ContextKind::InvalidValue, ContextValue::String(PASSWORD_FLAG.to_owned()));
+    }
+    error
 }
 
 /// Folds clap's paragraphs (the fault, any tip, the pointer to `--help`) into one line.

@@ -16,6 +16,8 @@ use crate::crowd::{self, Walker};
 pub(super) enum Status {
     Connecting,
     Connected,
+    /// Suspended, and still in the run: it walks on, and its messages wait in its queue.
+    Resuming,
     Refused(Ending),
     Dropped(Ending),
 }
@@ -36,6 +38,14 @@ impl Display for Ending {
         f.write_str(match self.reason {
             Reason::ServerFull => " Raise the server's --max-peers or lower --count.",
             Reason::Unreachable | Reason::NameNotFound => " Check --connect, and that the server is running.",
+            Reason::WrongPassword => " Give the bots and the server the same --password or TICKWIRE_PASSWORD.",
+            Reason::Busy => " Wait a few seconds, or lower --count.",
+            Reason::NotAccepting => " Try again when it is.",
+            Reason::Banned => " Lift the ban on the server, or run the bots from another address.",
+            Reason::BadTicket => " Bots carry no tickets; use a server that asks for none.",
+            Reason::Refused => " Bots show no payload; use a server that approves them without one.",
+            Reason::VersionMismatch => " Bots need a server of the same protocol that sets no game name.",
+            Reason::TooFast => " Raise the server's max_messages_per_second, or lower its tick rate.",
             _ => "",
         })
     }
@@ -46,6 +56,8 @@ pub(super) struct Bot {
     pub status: Status,
     pub avatar: Option<Avatar>,
     pub echoes: Echoes,
+    /// How many times it has resumed after a suspension.
+    pub resumed: u64,
     /// The first time that it saw a pose differently from another bot.
     pub disagreement: Option<ViewFault>,
     seed: u64,
@@ -63,11 +75,30 @@ pub(super) struct Avatar {
 
 impl Bot {
     pub fn new(client: ClientId, seed: u64) -> Self {
-        Self { client, status: Status::Connecting, avatar: None, echoes: Echoes::new(seed), disagreement: None, seed }
+        Self {
+            client,
+            status: Status::Connecting,
+            avatar: None,
+            echoes: Echoes::new(seed),
+            resumed: 0,
+            disagreement: None,
+            seed,
+        }
     }
 
+    /// Whether it has a connection, suspended or not.
     pub fn is_connected(&self) -> bool {
-        self.status == Status::Connected
+        matches!(self.status, Status::Connected | Status::Resuming)
+    }
+
+    pub fn is_resuming(&self) -> bool {
+        self.status == Status::Resuming
+    }
+
+    /// Counts it as dropped, for a run that cannot wait any longer for it to resume.
+    pub fn give_up(&mut self) {
+        let text = "it was still trying to resume when the run ended".to_owned();
+        self.status = Status::Dropped(Ending { reason: Reason::TimedOut, text });
     }
 
     /// Whether it still waits for an answer or for its avatar.
@@ -98,6 +129,11 @@ impl Bot {
             ClientEvent::Message { channel: Channel::RELIABLE, data, .. } => self.echoes.receive(data),
             ClientEvent::MapLeft { .. } => self.avatar = None,
             ClientEvent::Connected { .. } => self.status = Status::Connected,
+            ClientEvent::Suspended { .. } => self.status = Status::Resuming,
+            ClientEvent::Resumed { .. } => {
+                self.status = Status::Connected;
+                self.resumed += 1;
+            }
             ClientEvent::Refused { reason, text, .. } => {
                 self.status = Status::Refused(Ending { reason, text: text.to_owned() });
             }
@@ -149,6 +185,9 @@ impl Avatar {
 
     fn publish(&self, client: &mut Client) -> Result<()> {
         // A connection can be on its way down before the event that says so.
-        if client.state() == ClientState::Connected { client.set_pose(self.entity, self.pose) } else { Ok(()) }
+        match client.state() {
+            ClientState::Connected | ClientState::Resuming => client.set_pose(self.entity, self.pose),
+            _ => Ok(()),
+        }
     }
 }

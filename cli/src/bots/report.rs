@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use console::style;
 use serde::Serialize;
+use tickwire::{Client, Transport};
 
 use super::bot::{Bot, Ending, Status};
 use super::views::ViewFault;
@@ -18,6 +19,8 @@ pub(crate) struct Report {
     pub connected: u64,
     pub refused: Endings,
     pub dropped: Endings,
+    pub resumed: u64,
+    pub transports: Transports,
     pub reliable_sent: u64,
     pub reliable_received: u64,
     /// Counted for each bot, so that one bot's repeat cannot cancel another's loss.
@@ -37,6 +40,13 @@ pub(crate) struct Report {
 #[derive(Debug, Default)]
 pub(crate) struct Endings(BTreeMap<&'static str, (u64, Ending)>);
 
+/// How many bots were on each transport at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Transports {
+    pub udp: u64,
+    pub tcp: u64,
+}
+
 /// The outcome of comparing every view.
 #[derive(Debug, Default)]
 pub(crate) struct ViewTally {
@@ -52,6 +62,8 @@ struct Json {
     connected: u64,
     refused: BTreeMap<&'static str, u64>,
     dropped: u64,
+    resumed: u64,
+    transports: Transports,
     reliable_sent: u64,
     reliable_received: u64,
     reliable_out_of_order: u64,
@@ -62,16 +74,22 @@ struct Json {
 }
 
 impl Report {
-    pub(super) fn add_bot(&mut self, bot: &Bot) {
+    pub(super) fn add_bot(&mut self, bot: &Bot, client: &Client) {
         match &bot.status {
             Status::Connecting => {}
-            Status::Connected => self.connected += 1,
+            Status::Connected | Status::Resuming => {
+                self.connected += 1;
+                let transport = client.link_stats().map(|link| link.transport);
+                self.transports.udp += u64::from(transport == Some(Transport::Udp));
+                self.transports.tcp += u64::from(transport == Some(Transport::Tcp));
+            }
             Status::Refused(ending) => self.refused.add(ending),
             Status::Dropped(ending) => {
                 self.connected += 1;
                 self.dropped.add(ending);
             }
         }
+        self.resumed += bot.resumed;
         self.reliable_sent += bot.echoes.sent;
         self.reliable_received += bot.echoes.received;
         self.reliable_missing += bot.echoes.missing();
@@ -100,6 +118,8 @@ impl Report {
         let mut table = Table::default();
         let remark = format!("{} refused, {} dropped", n(self.refused.total()), n(self.dropped.total()));
         table.row("Bots connected", n(self.connected), remark);
+        let remark = format!("{} on TCP; resumed {}", n(self.transports.tcp), counted(self.resumed, "time"));
+        table.row("Ended on UDP", n(self.transports.udp), remark);
         let remark = format!("of {} sent, {} out of order", n(self.reliable_sent), n(self.reliable_out_of_order));
         table.row("Reliable echoes", n(self.reliable_received), remark);
         table.row("Pose updates", n(self.pose_updates), format!("{} a second", n(self.update_rate as u64)));
@@ -136,6 +156,8 @@ impl Report {
             connected: self.connected,
             refused: self.refused.0.iter().map(|(&name, &(count, _))| (name, count)).collect(),
             dropped: self.dropped.total(),
+            resumed: self.resumed,
+            transports: self.transports,
             reliable_sent: self.reliable_sent,
             reliable_received: self.reliable_received,
             reliable_out_of_order: self.reliable_out_of_order,

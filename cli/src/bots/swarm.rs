@@ -19,18 +19,19 @@ use crate::stop::Stop;
 const CONNECT_GAP: Duration = Duration::from_millis(1);
 /// The most connects in one go, when the loop has fallen behind.
 const CONNECT_BURST: u32 = 8;
-/// How long a bot waits for a silent server, both before and after it connects.
-const PATIENCE: Duration = Duration::from_secs(5);
-/// The most that one bot queues for a server that does not keep up.
-const QUEUE_BYTES: usize = 1 << 20;
+/// The most that one bot queues, and that the server queues for it. It holds the messages of the longest suspension at
+/// the highest tick rate, whose echoes all fall due at once.
+const QUEUE_BYTES: usize = 4 << 20;
 
 /// The time between two looks at whether the traffic has settled.
 const SETTLE_INTERVAL: Duration = Duration::from_millis(250);
-/// When a view or an echo that is still outstanding counts as a fault. It outlasts `PATIENCE`, so that a dead server
-/// is reported as that.
+/// When a view or an echo that is still outstanding counts as a fault. It starts again while a bot is resuming, and
+/// outlasts the library's timeout, so that a dead server is reported as that.
 const SETTLE_LIMIT: Duration = Duration::from_secs(10);
-/// The same once the user has asked to stop.
-const HURRIED_SETTLE_LIMIT: Duration = Duration::from_secs(2);
+/// The bound for a link that keeps failing. It leaves room for one suspension of the full length, and for settling.
+const LONGEST_SETTLE: Duration = Duration::from_secs(45);
+/// The bound once the user has asked to stop.
+const HURRIED_SETTLE: Duration = Duration::from_secs(2);
 /// How long the bots wait for their goodbyes to be heard.
 const LEAVE_LIMIT: Duration = Duration::from_secs(1);
 /// The longest wait in the kernel, and so the most by which a phase overruns.
@@ -56,7 +57,7 @@ pub(crate) struct Swarm<'a> {
     events: Events,
     bots: Vec<Bot>,
     index_of: FxHashMap<ClientId, usize>,
-    /// How many bots are connected now.
+    /// How many bots are connected now, those that are resuming included.
     connected: usize,
     rota: Rota,
     sightings: Sightings,
@@ -85,7 +86,7 @@ impl<'a> Swarm<'a> {
     pub fn run(mut self, watch: Watch<'_>) -> Report {
         let mut report = Report::default();
         let outcome = self.play(&mut report, watch);
-        self.bots.iter().for_each(|bot| report.add_bot(bot));
+        self.bots.iter().for_each(|bot| report.add_bot(bot, &self.net[bot.client]));
         report.pose_updates = self.pose_updates();
         report.sightings_compared = self.sightings.compared;
         report.sightings_disagreed = self.sightings.disagreed;
@@ -103,8 +104,7 @@ impl<'a> Swarm<'a> {
     fn join(&mut self, watch: Watch<'_>) -> Result<()> {
         let mut config = ClientConfig::default();
         config.transport = self.args.transport.into();
-        config.connect_timeout = PATIENCE;
-        config.link.timeout = Some(PATIENCE);
+        config.password = self.args.password.clone().unwrap_or_default();
         config.link.queue_bytes = QUEUE_BYTES;
 
         let mut last_connect = self.net.now();
@@ -120,8 +120,8 @@ impl<'a> Swarm<'a> {
             self.step(CONNECT_GAP, watch)?;
         }
 
-        // The library ends every attempt within `PATIENCE`. The rest is for a server that gives out no avatars.
-        let deadline = last_connect + 2 * PATIENCE;
+        // The library ends every attempt within its timeout. The rest is for a server that gives out no avatars.
+        let deadline = last_connect + 2 * config.connect_timeout;
         while self.bots.iter().any(Bot::is_joining) && self.net.now() < deadline && !self.stop.requested() {
             self.step(LONGEST_WAIT, watch)?;
         }
@@ -151,23 +151,40 @@ impl<'a> Swarm<'a> {
             bot.rest(&mut self.net[bot.client])?;
         }
         let since = self.net.now();
-        let mut was_settled = false;
+        let (mut steady_since, mut was_settled) = (since, false);
         loop {
             let next_look = self.net.now() + SETTLE_INTERVAL;
             while self.connected > 0 && self.net.now() < next_look {
                 self.step(LONGEST_WAIT, watch)?;
             }
+            let now = self.net.now();
+            let is_steady = !self.bots.iter().any(Bot::is_resuming);
+            if !is_steady {
+                steady_since = now;
+            }
+            let bound = if self.stop.requested() { HURRIED_SETTLE } else { LONGEST_SETTLE };
+            let is_time_up = now.since(steady_since) >= SETTLE_LIMIT || now.since(since) >= bound;
+            if is_time_up {
+                self.give_up_on_resuming();
+            }
             let mut tally = ViewTally::default();
-            let mut settled = true;
+            let mut settled = is_steady;
             for (bot, verdict) in self.judge_views() {
                 settled &= verdict.fault.is_none() && bot.echoes.is_drained();
                 tally.add(verdict.fault.or(bot.disagreement), verdict.rest_error);
             }
-            let limit = if self.stop.requested() { HURRIED_SETTLE_LIMIT } else { SETTLE_LIMIT };
-            if (settled && was_settled) || self.net.now().since(since) >= limit {
+            if (settled && was_settled) || is_time_up {
                 return Ok(tally);
             }
             was_settled = settled;
+        }
+    }
+
+    /// A suspended bot's view is stale through no fault of the server's, so the bot counts as dropped instead.
+    fn give_up_on_resuming(&mut self) {
+        for bot in self.bots.iter_mut().filter(|bot| bot.is_resuming()) {
+            bot.give_up();
+            self.connected -= 1;
         }
     }
 

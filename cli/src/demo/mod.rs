@@ -38,12 +38,19 @@ fn play(args: &DemoArgs, stop: &Stop) -> Result<(Report, Table), Error> {
         npcs: NPCS,
         world_size: WORLD_SIZE,
         view_radius: crowd::VIEW_RADIUS,
+        password: None,
         seconds: None,
     };
     let runner = Runner::new(Loop::new()?, &server_args, fastrand::u64(..))?;
     let connect = runner.address()?.to_string();
-    let bots_args =
-        BotsArgs { connect, count: BOTS, seconds: args.seconds, transport: Transport::Udp, json: args.json };
+    let bots_args = BotsArgs {
+        connect,
+        count: BOTS,
+        seconds: args.seconds,
+        transport: Transport::Auto,
+        password: None,
+        json: args.json,
+    };
 
     // The server ignores signals: it has to outlive the bots, which still check their views when interrupted.
     let bots_done = Arc::new(AtomicBool::new(false));

@@ -71,6 +71,7 @@ impl Game {
         }
     }
 
+    /// A suspended peer is no special case: its echoes wait in its queue until it resumes.
     fn echo(&mut self, server: &mut Server, peer: PeerId, channel: Channel, data: &[u8]) {
         match server.send(peer, channel, data) {
             Ok(()) => {}

@@ -6,18 +6,17 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use crate::harness::{Player, Process, eventually, limited, run, serve, start};
-use crate::relay::Relay;
 
 /// Small enough that views are full, and large enough that they differ.
 const BUSY_MAP: &str = "--npcs 100 --world-size 100 --view-radius 30";
 
-/// A server, and five bots that are under way on a walk that would outlast any test.
-fn endless_walk(transport: &str) -> (Process, Process) {
+/// A server, its address, and five bots that are under way on a walk that would outlast any test.
+fn endless_walk(transport: &str) -> (Process, String, Process) {
     let (server, address) = serve("--world-size 20");
     let mut watcher = Player::join(&address);
     let bots = start(&format!("bots --connect {address} --count 5 --seconds 9999 --transport {transport} --json"));
     watcher.wait_for_walking();
-    (server, bots)
+    (server, address, bots)
 }
 
 #[test]
@@ -26,6 +25,7 @@ fn twenty_bots_hold_every_check_over_each_transport() {
     for transport in ["udp", "tcp"] {
         let outcome = run(&format!("bots --connect {address} --count 20 --seconds 1 --transport {transport} --json"));
         outcome.assert_every_check_held(20);
+        assert_eq!(outcome.json()["transports"][transport], 20);
         assert!(outcome.json()["max_rest_error_m"].as_f64().unwrap() > 0.0, "the truth is not quantised");
     }
 }
@@ -37,18 +37,6 @@ fn two_runs_and_a_player_share_a_server() {
     let longer = start(&format!("bots --connect {address} --count 15 --seconds 3 --json"));
     run(&format!("bots --connect {address} --count 15 --seconds 1 --json")).assert_every_check_held(15);
     longer.finish().assert_every_check_held(15);
-}
-
-#[test]
-fn every_check_holds_through_a_lossy_relay() {
-    let (_server, address) = serve(BUSY_MAP);
-    let mut relay = Relay::to(&address);
-    let mut bots = start(&format!("bots --connect {} --count 20 --seconds 2 --json", relay.address()));
-    eventually(|| {
-        relay.pump();
-        bots.0.try_wait().unwrap()
-    });
-    bots.finish().assert_every_check_held(20);
 }
 
 #[test]
@@ -96,6 +84,7 @@ fn an_address_that_never_answers_still_gets_the_whole_object() {
         outcome.assert_one_line(1, "--connect");
         let expected = json!({
             "connected": 0, "refused": { "unreachable": 3 }, "dropped": 0,
+            "resumed": 0, "transports": { "udp": 0, "tcp": 0 },
             "reliable_sent": 0, "reliable_received": 0, "reliable_out_of_order": 0,
             "pose_updates": 0, "views_checked": 0, "views_wrong": 0, "max_rest_error_m": 0.0,
         });
@@ -105,11 +94,21 @@ fn an_address_that_never_answers_still_gets_the_whole_object() {
 
 #[test]
 fn a_server_that_stops_midway_ends_the_run() {
-    for (signal, transport, reason) in
-        [(Signal::TERM, "udp", "server_closed"), (Signal::KILL, "udp", "timed_out"), (Signal::KILL, "tcp", "dropped")]
-    {
-        let (server, bots) = endless_walk(transport);
+    // Bots try to resume for 33 s after a kill, so the runs go side by side.
+    let runs = [
+        (Signal::TERM, "auto", "server_closed"),
+        (Signal::KILL, "auto", "timed_out"),
+        (Signal::KILL, "udp", "timed_out"),
+        (Signal::KILL, "tcp", "timed_out"),
+    ]
+    .map(|(signal, transport, reason)| {
+        let (server, address, bots) = endless_walk(transport);
         server.signal(signal);
+        server.finish();
+        // The port is held, so that the bots do not find another test's server there.
+        (bots, reason, (UdpSocket::bind(&address), TcpListener::bind(&address)))
+    });
+    for (bots, reason, _port) in runs {
         let outcome = bots.finish();
         assert_eq!(outcome.code, Some(1));
         assert!(outcome.stderr.contains(reason), "{outcome:?}");
@@ -120,7 +119,7 @@ fn a_server_that_stops_midway_ends_the_run() {
 #[test]
 fn interrupted_bots_still_check_and_report() {
     for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
-        let (_server, bots) = endless_walk("udp");
+        let (_server, _, bots) = endless_walk("udp");
         bots.signal(signal);
         let outcome = bots.finish();
         assert_eq!(outcome.code, Some(code));
@@ -132,7 +131,7 @@ fn interrupted_bots_still_check_and_report() {
 fn bots_can_be_interrupted_while_they_connect() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     silent.set_nonblocking(true).unwrap();
-    let bots = start(&format!("bots --connect {} --json", silent.local_addr().unwrap()));
+    let bots = start(&format!("bots --connect {} --transport udp --json", silent.local_addr().unwrap()));
     eventually(|| silent.recv(&mut [0; 2_048]).ok());
     bots.signal(Signal::INT);
     let outcome = bots.finish();

@@ -45,7 +45,7 @@ fn other_mistakes_get_one_line_too() {
         ("", "serve, bots, demo"),
         ("serv", "'serve'"),
         ("bots", "--connect"),
-        ("bots --transport pigeon", "udp, tcp"),
+        ("bots --transport pigeon", "auto, udp, tcp"),
         ("demo --second 1", "--seconds"),
         ("demo --seconds", "a value is required"),
         ("demo --seconds 1\n\n\x1b[2J", "--seconds"),

@@ -12,6 +12,8 @@ use tickwire::{Client, ClientConfig, ClientEvent, ClientId, Events, Loop, Vec3};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tickwire");
 /// Only a hang takes this long, however loaded the machine is.
 const HANG: Duration = Duration::from_secs(90);
+/// A map on which views differ, and a player has some of twenty bots in view wherever it stands.
+pub const SMALL_MAP: &str = "--npcs 60 --world-size 40 --view-radius 30";
 const GLANCE: Duration = Duration::from_millis(10);
 
 /// Tries `attempt` until it gives a value.
@@ -41,7 +43,8 @@ pub fn limited(options: &str, line: &str) -> Command {
 }
 
 fn piped(mut command: Command) -> Command {
-    command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.env_remove("CLICOLOR_FORCE").env_remove("TICKWIRE_PASSWORD");
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
@@ -124,6 +127,8 @@ impl Outcome {
         assert_eq!([count("connected"), count("views_checked")], [bots; 2], "{json}");
         assert_eq!([count("dropped"), count("reliable_out_of_order"), count("views_wrong")], [0; 3], "{json}");
         assert_eq!(json["refused"], json!({}));
+        assert_eq!(["udp", "tcp"].map(|name| json["transports"][name].as_u64().unwrap()).iter().sum::<u64>(), bots);
+        assert!(json["resumed"].is_u64(), "{json}");
         assert_eq!(count("reliable_received"), count("reliable_sent"));
         assert!(count("reliable_sent") >= bots && count("pose_updates") > 0, "{json}");
         assert!(json["max_rest_error_m"].as_f64().unwrap() <= 0.02, "{json}");
@@ -166,8 +171,14 @@ impl Player {
         })
     }
 
-    /// On a server without non-player entities, waits until the bots have all joined and begun to walk.
+    /// Waits until the bots have all joined and begun to walk. One of them has to come into view.
     pub fn wait_for_walking(&mut self) {
-        self.wait_for(|event| matches!(event, ClientEvent::Moved { .. }).then_some(()));
+        eventually(|| {
+            self.net.flush();
+            self.net.poll(&mut self.events, GLANCE).unwrap();
+            let client = &self.net[self.id];
+            let mut avatars = client.entities().filter(|&entity| client.owner(entity).unwrap().is_some());
+            avatars.find(|&avatar| client.pose(avatar).unwrap().velocity != Vec3::ZERO)
+        });
     }
 }

@@ -1,9 +1,14 @@
 //! Runs the real `tickwire` binary over loopback. The tests use signals and `sh`, so they need a Unix.
 #![cfg(unix)]
 
+mod background;
 mod bots;
 mod command_line;
 mod demo;
+#[cfg(target_os = "linux")]
+mod flood;
 mod harness;
+mod networks;
+mod password;
 mod relay;
 mod serve;

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use tickwire::sim::Sim;
+use tickwire::sim::{Faults, Sim};
 use tickwire::{Bounds, Channel, Conditions, MapConfig, PeerId, Server, ServerConfig, ServerEvent, Tick, Ticker, Vec3};
 
 use super::*;
@@ -13,7 +13,7 @@ const BOTS: u32 = 20;
 
 fn bots_args(server: SocketAddr) -> BotsArgs {
     let (connect, seconds) = (server.to_string(), Duration::from_secs(3));
-    BotsArgs { connect, count: BOTS, seconds, transport: Transport::Udp, json: true }
+    BotsArgs { connect, count: BOTS, seconds, transport: Transport::Udp, password: None, json: true }
 }
 
 fn run_bots(sim: &Sim, server: SocketAddr, mut serve: impl FnMut()) -> Report {
@@ -81,6 +81,72 @@ fn every_check_holds_on_a_bad_link() {
         assert_eq!(report.views.checked, u64::from(BOTS));
         assert!(report.sightings_compared > 1_000);
     }
+}
+
+/// Stops or restarts what the bots receive and what they send.
+fn cut_link(sim: &Sim, swarm: &Swarm<'_>, [inward, outward]: [bool; 2]) {
+    let mut faults = Faults::default();
+    (faults.udp_in_blocked, faults.udp_out_blocked) = (inward, outward);
+    sim.set_faults(&swarm.net, faults).unwrap();
+}
+
+/// Runs against the real server, over a link that is cut as `cuts` says for the seconds since the walk began. The last
+/// of those is returned too.
+fn through_outages(tick_rate: u32, cuts: impl Fn(f32) -> [bool; 2]) -> (Report, f32) {
+    let sim = Sim::new(1);
+    let mut runner = Runner::new(sim.new_loop(), &ServeArgs::small(tick_rate), 1).unwrap();
+    let (mut args, stop) = (bots_args(runner.address().unwrap()), Stop::default());
+    args.seconds = Duration::from_secs(6);
+    let (mut began, mut seconds) = (None, 0.0);
+    let report = Swarm::new(sim.new_loop(), &args, &stop, 1).run(&mut |swarm| {
+        runner.step(Duration::ZERO).unwrap();
+        if swarm.phase != Phase::Joining {
+            seconds = swarm.now().since(*began.get_or_insert(swarm.now())).as_secs_f32();
+            cut_link(&sim, swarm, cuts(seconds));
+        }
+    });
+    (report, seconds)
+}
+
+#[test]
+fn bots_that_come_to_rest_while_suspended_are_waited_for_and_lose_no_echo() {
+    // Where only the inward direction fails, the server goes on getting messages from peers that it has suspended.
+    for (tick_rate, directions) in [(30, [true, true]), (30, [true, false]), (30, [false, true]), (1_000, [true, true])]
+    {
+        let (report, _) = through_outages(tick_rate, |seconds| directions.map(|fails| fails && seconds < 25.0));
+        assert_eq!(report.faults(), [""; 0], "{tick_rate} Hz, {directions:?}");
+        assert_eq!([report.resumed, report.views.checked, report.transports.udp], [u64::from(BOTS); 3]);
+    }
+}
+
+#[test]
+fn bots_whose_link_never_returns_are_dropped_when_their_time_to_resume_is_up() {
+    let (report, seconds) = through_outages(30, |seconds| [seconds > 2.0; 2]);
+    assert!(report.faults()[0].starts_with("20 bots dropped (timed_out)"), "{:?}", report.faults());
+    assert_eq!([report.resumed, report.views.checked, report.transports.udp], [0; 3]);
+    assert!((34.0..36.0).contains(&seconds), "{seconds} s");
+}
+
+#[test]
+fn a_link_that_keeps_failing_cannot_keep_the_run_from_ending() {
+    let sim = Sim::new(1);
+    let mut runner = Runner::new(sim.new_loop(), &ServeArgs::small(30), 1).unwrap();
+    let (args, stop) = (bots_args(runner.address().unwrap()), Stop::default());
+    let mut swarm = Swarm::new(sim.new_loop(), &args, &stop, 1);
+    swarm.join(&mut |_| runner.step(Duration::ZERO).unwrap()).unwrap();
+
+    // An echo that cannot come keeps the bots from settling in the one second of each eight that the link works.
+    swarm.bots[0].echoes.send(|_| Ok::<_, ()>(())).unwrap();
+    let since = swarm.now();
+    let flap: Watch<'_> = &mut |swarm| {
+        runner.step(Duration::ZERO).unwrap();
+        cut_link(&sim, swarm, [swarm.now().since(since).as_secs_f32() % 8.0 > 1.0; 2]);
+    };
+    let views = swarm.settle(flap).unwrap();
+    assert_eq!((swarm.now().since(since).as_secs(), views.checked), (LONGEST_SETTLE.as_secs(), 0));
+    let mut report = Report::default();
+    swarm.bots.iter().for_each(|bot| report.add_bot(bot, &swarm.net[bot.client]));
+    assert!(report.faults()[0].starts_with("20 bots dropped (timed_out)"), "{:?}", report.faults());
 }
 
 #[test]
