@@ -9,6 +9,8 @@
 mod base;
 mod client;
 mod driver;
+#[cfg(feature = "internals")]
+mod fuzz;
 mod link;
 mod net;
 mod replicate;
@@ -36,6 +38,7 @@ pub use world::{Bounds, MapConfig, Plane, Pose};
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::fuzz::{endpoints, frames, plain};
     pub use crate::link::PacketKey;
     pub use crate::world::Grid;
 }

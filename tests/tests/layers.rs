@@ -4,8 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may import only from rows below its own.
-const LAYERS: &[&[&str]] =
-    &[&["base"], &["wire"], &["link", "world"], &["replicate"], &["server", "client"], &["driver"], &["net", "sim"]];
+const LAYERS: &[&[&str]] = &[
+    &["base"],
+    &["wire"],
+    &["trust"],
+    &["link", "world"],
+    &["replicate"],
+    &["server", "client"],
+    &["driver"],
+    &["net", "sim"],
+    &["fuzz"],
+];
 
 fn sources(directory: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
@@ -46,7 +55,11 @@ fn the_core_keeps_to_its_layers() {
         let relative = file.strip_prefix(&root).unwrap();
         if relative.components().count() > 1 {
             let module = relative.iter().next().unwrap().to_str().unwrap();
-            let faults = faults(module, relative.starts_with("net/sys") || relative.ends_with("wire/prefetch.rs"), &fs::read_to_string(&file).unwrap());
+            let faults = faults(
+                module,
+                relative.starts_with("net/sys") || relative.ends_with("wire/prefetch.rs"),
+                &fs::read_to_string(&file).unwrap(),
+            );
             found.extend(faults.into_iter().map(|fault| format!("{}: {fault}", relative.display())));
         }
     }

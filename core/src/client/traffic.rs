@@ -118,6 +118,11 @@ impl Client {
         }
     }
 
+    #[cfg(feature = "internals")]
+    pub(crate) fn seal_anything(&mut self, frames: &[u8]) -> Option<Vec<u8>> {
+        if let Phase::Linked(session) = &mut self.phase { Some(session.connection.seal_anything(frames)) } else { None }
+    }
+
     fn dial(&mut self, now: Time, routes: Routes) {
         if !matches!(self.phase, Phase::Dialling(_)) {
             return;

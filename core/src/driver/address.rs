@@ -44,7 +44,7 @@ impl Address {
     }
 
     /// An address to connect to. The one that a server on every address reports means this host.
-    pub(super) fn parse_remote(text: &str) -> Result<Self> {
+    pub(crate) fn parse_remote(text: &str) -> Result<Self> {
         let mut address = Self::parse(text)?;
         match &mut address.host {
             _ if address.port == 0 => return Err(invalid(text, "give the port that the server listens on, not 0")),

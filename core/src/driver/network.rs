@@ -25,6 +25,8 @@ pub(crate) enum Input {
     Garbage,
     /// A server has accepted a stream.
     Opened(Path),
+    /// A server could not accept a stream, most likely for want of descriptors.
+    Exhausted,
     /// A socket has failed or was closed from the other end, and is gone.
     Closed(Path),
     /// What a name stands for: nothing, when it was not found.

@@ -84,6 +84,7 @@ impl Loop {
                             Input::Garbage => server.handle_garbage(),
                             Input::Opened(path) => server.handle_stream_opened(now, path, carrier),
                             Input::Closed(path) => server.handle_path_closed(now, &path, carrier),
+                            Input::Exhausted => server.handle_exhaustion(carrier),
                             Input::Addresses(_) => {}
                         }
                     }
@@ -99,7 +100,7 @@ impl Loop {
                             Input::Garbage => client.handle_garbage(),
                             Input::Closed(path) => client.handle_path_closed(now, &path, carrier),
                             Input::Addresses(addresses) => client.handle_addresses(now, &addresses),
-                            Input::Opened(_) => {}
+                            Input::Opened(_) | Input::Exhausted => {}
                         }
                     }
                     self.client_deadlines[id.index()] = client.deadline();

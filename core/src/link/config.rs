@@ -21,7 +21,7 @@ pub(crate) const MAX_GAME_BYTES: usize = 64;
 pub enum Delivery {
     /// Each arrives once, in order.
     ReliableOrdered,
-    /// Each arrives once, and a lost one does not hold up later ones.
+    /// Each arrives once, and a lost one does not hold up a later one that fits a packet.
     ReliableUnordered,
     /// Each arrives at most once, in any order.
     Unreliable,
@@ -51,7 +51,8 @@ pub struct LinkConfig {
     pub timeout: Option<Duration>,
     /// How much longer a suspended connection can resume. The default is 30 s. With zero, a silence ends it.
     pub resume: Duration,
-    /// The most bytes a second that this side sends on one connection, from 1,000 up. The default is no limit.
+    /// The most bytes a second that this side sends on one connection, from 1,000 up. Packets with nothing but an ack,
+    /// a keep-alive or a probe come on top. The default is no limit.
     pub bytes_per_second: Option<u32>,
     /// The most reliable bytes that one connection holds in each direction. The smaller of the two sides' values
     /// applies. The default is 32 MiB.

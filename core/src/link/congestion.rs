@@ -19,6 +19,10 @@ const MAX_WINDOW: usize = 768 * MAX_PACKET_BYTES;
 const TARGET_QUEUE: Duration = Duration::from_millis(40);
 /// After this many cuts that did not shorten the round trip, the delay is not ours: the path has become longer.
 const FRUITLESS_CUTS: u8 = 3;
+/// Light traffic cannot make such cuts. When it sees a queue this long for this many rounds, poses pause for two more,
+/// and what is measured then is the path's own.
+const LONG_QUEUE: Duration = Duration::from_millis(200);
+const LONG_ROUNDS: u8 = 6;
 /// The pacer lets this much time's worth go at once, since timers are no finer than a millisecond or two.
 const BURST_SECONDS: f64 = 0.004;
 const MIN_BURST: f64 = 10.0 * MAX_PACKET_BYTES as f64;
@@ -54,6 +58,7 @@ pub(super) struct Congestion {
     base: Duration,
     round: Round,
     cut: Option<Cut>,
+    long_rounds: u8,
     starting: bool,
     /// Samples in a row, while starting, that showed a queue.
     delayed_samples: u8,
@@ -70,6 +75,7 @@ impl Default for Congestion {
             base: Duration::MAX,
             round: Round::until(0),
             cut: None,
+            long_rounds: 0,
             starting: true,
             delayed_samples: 0,
             credit: MIN_BURST,
@@ -99,6 +105,11 @@ impl Congestion {
     /// The path's round trip with no queue: very long, until it is measured.
     pub(super) fn base(&self) -> Duration {
         self.base
+    }
+
+    /// Whether poses should pause, so that the path can be measured without them.
+    pub(super) fn is_measuring(&self) -> bool {
+        self.long_rounds >= LONG_ROUNDS
     }
 
     pub(super) fn is_full(&self, in_flight: usize) -> bool {
@@ -148,7 +159,10 @@ impl Congestion {
 
     fn end_round(&mut self) {
         let queue = self.round.smallest - self.base;
-        if queue > TARGET_QUEUE {
+        self.long_rounds = if queue > LONG_QUEUE && !self.is_window_used() { self.long_rounds + 1 } else { 0 };
+        if self.long_rounds == LONG_ROUNDS + 2 {
+            (self.base, self.long_rounds) = (self.round.smallest, 0);
+        } else if queue > TARGET_QUEUE {
             return self.drain_queue(queue);
         }
         self.cut = None;

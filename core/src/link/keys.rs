@@ -42,6 +42,14 @@ pub(crate) struct Keys {
     pub(super) opening: PacketKey,
 }
 
+#[cfg(feature = "internals")]
+impl Keys {
+    /// The same key both ways, with no handshake.
+    pub(crate) fn fixed() -> Self {
+        Self { sealing: PacketKey::new(&[0; 32]), opening: PacketKey::new(&[0; 32]) }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -29,6 +29,8 @@ pub(crate) use frame::Farewell;
 pub use greeting::PROTOCOL;
 pub(crate) use greeting::{Greeting, Nonce};
 #[cfg(feature = "internals")]
+pub(crate) use keys::Keys;
+#[cfg(feature = "internals")]
 pub use keys::PacketKey;
 pub(crate) use noise::{Agreed, Initiator, Responded, respond};
 pub use packet::MAX_PACKET_BYTES;

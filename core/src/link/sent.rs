@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::base::{Channel, Time};
 use crate::wire::prefetch;
 
-/// With more packets than this unresolved, the oldest counts as lost.
-const MAX_UNRESOLVED: usize = 8192;
+/// With more packets than this unresolved, the oldest counts as lost. No ack reaches back even half as far.
+const MAX_UNRESOLVED: usize = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct SentPacket {

@@ -97,7 +97,11 @@ impl Datagram {
             remote.set_ip(remote.ip().to_canonical());
             let path = Path { transport: Transport::Udp, socket: id, remote: self.remote.unwrap_or(remote), local };
             let start = slot * Inbox::SLOT_BYTES;
-            inputs.push(if len > MAX_PACKET_BYTES { Input::Garbage } else { Input::Packet(path, start..start + len) });
+            inputs.push(if len > MAX_PACKET_BYTES || remote.port() == 0 {
+                Input::Garbage
+            } else {
+                Input::Packet(path, start..start + len)
+            });
         };
         let outcome = match &self.batching {
             Some(batching) => batching.receive(&self.socket, bytes, &mut deliver),
@@ -118,7 +122,9 @@ impl Datagram {
                 inputs.push(Input::Garbage);
                 Readiness::More
             }
-            // Most errors are news of one earlier datagram: Windows reports each unreachable port as a reset.
+            // Windows reports each datagram to a dead client as a reset, and a server can have many of those.
+            Err(error) if self.remote.is_none() && error.kind() == ErrorKind::ConnectionReset => Readiness::More,
+            // Most other errors are news of one earlier datagram too.
             Err(_) => {
                 self.errors += 1;
                 if self.errors < MAX_ERRORS { Readiness::More } else { Readiness::Failing }

@@ -10,6 +10,8 @@ mod stream;
 mod sys;
 
 use self::sockets::Sockets;
+#[cfg(feature = "internals")]
+pub(crate) use self::stream::split_stream;
 use crate::base::{Error, Random, Result};
 use crate::driver::Loop;
 

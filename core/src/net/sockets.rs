@@ -134,7 +134,10 @@ impl Sockets {
                 Err(error) => match error.kind() {
                     ErrorKind::WouldBlock => return Readiness::Drained,
                     ErrorKind::Interrupted | ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset => {}
-                    _ => return Readiness::Failing,
+                    _ => {
+                        inbox.inputs.push(Input::Exhausted);
+                        return Readiness::Failing;
+                    }
                 },
             }
         }

@@ -9,6 +9,7 @@ use super::datagram::Readiness;
 use super::sys;
 use crate::driver::{Inbox, Input};
 use crate::link::{MAX_PACKET_BYTES, Path};
+use crate::wire::Malformed;
 
 /// Packets are gathered up to this size before a write.
 const WRITE_AT: usize = 16 << 10;
@@ -94,19 +95,10 @@ impl Stream {
         };
         inbox.bytes[..kept].copy_from_slice(&self.partial);
 
-        let mut start = 0;
-        while start + 2 <= end {
-            let len = usize::from(LittleEndian::read_u16(&inbox.bytes[start..]));
-            if !(1..=MAX_PACKET_BYTES).contains(&len) {
-                inbox.inputs.push(Input::Garbage);
-                return Readiness::Closed;
-            }
-            if start + 2 + len > end {
-                break;
-            }
-            inbox.inputs.push(Input::Packet(self.path, start + 2..start + 2 + len));
-            start += 2 + len;
-        }
+        let Ok(start) = split_stream(&self.path, &inbox.bytes[..end], &mut inbox.inputs) else {
+            inbox.inputs.push(Input::Garbage);
+            return Readiness::Closed;
+        };
         self.partial.clear();
         self.partial.extend_from_slice(&inbox.bytes[start..end]);
         Readiness::More
@@ -117,4 +109,21 @@ impl Stream {
         drop(self.socket.set_nodelay(true));
         sys::limit_unsent(&self.socket, WRITE_AT as u32);
     }
+}
+
+/// Adds the whole packets at the start of `bytes` to `inputs`, and returns where the rest begins.
+pub(crate) fn split_stream(path: &Path, bytes: &[u8], inputs: &mut Vec<Input>) -> Result<usize, Malformed> {
+    let mut start = 0;
+    while let Some(prefix) = bytes.get(start..start + 2) {
+        let len = usize::from(LittleEndian::read_u16(prefix));
+        if !(1..=MAX_PACKET_BYTES).contains(&len) {
+            return Err(Malformed);
+        }
+        if start + 2 + len > bytes.len() {
+            break;
+        }
+        inputs.push(Input::Packet(*path, start + 2..start + 2 + len));
+        start += 2 + len;
+    }
+    Ok(start)
 }

@@ -10,7 +10,7 @@ use super::updates::UpdateReader;
 use super::{Control, MAX_VIEW};
 use crate::base::{EntityId, Error, MapId, PeerId, Result, Tick};
 use crate::link::StateSource;
-use crate::wire::{BitWriter, Malformed};
+use crate::wire::{BitWriter, Malformed, prefetch};
 use crate::world::{MapConfig, Pose, Quantised, Quantiser, State};
 
 /// What the game is told.
@@ -156,6 +156,7 @@ impl Mirror {
         }
         self.newest = self.newest.max(tick);
         self.moved.clear();
+        prefetch(&self.slots[..]);
         let kept = self.decode(reader)?;
 
         // Apart from the decoding, so that the square roots and divisions of many poses overlap.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::base::{Error, Result, check_range};
+use crate::base::{Error, Rate, Result, check_range};
 use crate::link::{Delivery, LinkConfig, MAX_CHANNELS, check_game};
 use crate::trust::{Password, PublicKey, ServerKey};
 
@@ -33,7 +33,8 @@ pub struct ServerConfig {
     /// [`refuse`](crate::Server::refuse), and times out after this long.
     pub approval: Option<Duration>,
     /// A peer that sends more packets, messages and moves than this in a second, together, is disconnected with
-    /// [`Reason::TooFast`](crate::Reason::TooFast). It can save up five seconds' worth. The default is 50,000.
+    /// [`Reason::TooFast`](crate::Reason::TooFast). It can save up what it may send while it is suspended, and at
+    /// least five seconds' worth. The default is 20,000.
     pub max_messages_per_second: u32,
     /// Settings for each connection.
     pub link: LinkConfig,
@@ -51,13 +52,20 @@ impl Default for ServerConfig {
             ticket_issuer: None,
             ticket_journal: None,
             approval: None,
-            max_messages_per_second: 50_000,
+            max_messages_per_second: 20_000,
             link: LinkConfig::default(),
         }
     }
 }
 
 impl ServerConfig {
+    /// A peer that resumes brings all that it has queued meanwhile, at once.
+    pub(super) fn message_rate(&self) -> Rate {
+        let away = self.link.timeout.map_or(3600, |timeout| timeout.as_secs() + self.link.resume.as_secs() + 2);
+        let per_second = f64::from(self.max_messages_per_second);
+        Rate { per_second, burst: per_second * away.max(5) as f64 }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         check_max_peers(self.max_peers)?;
         check_range("tick_rate", self.tick_rate, 1..=1000)?;

@@ -40,7 +40,7 @@ impl Server {
                     if let Some(Step::Keyed { response }) = peer.step() {
                         Greeting::Response { noise: response }.send(nonce, path, carrier);
                     }
-                } else if let Some(farewell) = self.objection(now, path, protocol) {
+                } else if let Some(farewell) = self.objection(now, path, protocol, carrier) {
                     self.refuse_stranger(nonce, path, &farewell, carrier);
                 } else {
                     self.exchange_keys(now, nonce, path, noise, carrier)?;
@@ -61,12 +61,22 @@ impl Server {
     }
 
     /// Why no key exchange is started.
-    fn objection(&mut self, now: Time, path: &Path, protocol: &str) -> Option<Farewell> {
+    fn objection(&mut self, now: Time, path: &Path, protocol: &str, carrier: &mut dyn Carrier) -> Option<Farewell> {
         if protocol != PROTOCOL {
             let text = format!("the server speaks {PROTOCOL:?} and the client {:?}", truncate(protocol, 32));
             return Some(Farewell::new(Reason::VersionMismatch, &text));
         }
-        let (origin, others) = (path.origin(), self.peers.others());
+        let origin = path.origin();
+        // Many addresses together must not keep out one that has nothing under way. An honest client needs its place
+        // for a round trip or two, so the oldest is the least likely to be one.
+        if self.peers.others() >= MAX_OTHERS
+            && self.peers.others_from(origin) == 0
+            && let Some(index) = self.peers.oldest_applicant()
+        {
+            self.part(index, Reason::Busy.into());
+            self.streams.close(self.peers.remove(index).connection.path(), carrier);
+        }
+        let others = self.peers.others();
         let share = if others < MAX_OTHERS / 2 { OTHERS_PER_ORIGIN } else { OTHERS_PER_ORIGIN_WHEN_CROWDED };
         let reason = if self.closing {
             Reason::ServerClosed

@@ -109,6 +109,15 @@ impl Peers {
         self.by_nonce.get(&nonce).map(|&index| &*self.slab[index])
     }
 
+    /// The client that is closest to running out of time to get in, among those that the game does not hold.
+    pub(super) fn oldest_applicant(&self) -> Option<usize> {
+        let expiries = self.slab.iter().filter_map(|(index, peer)| match &peer.stage {
+            Stage::Entering(applicant) if !peer.is_held() => Some((applicant.expires, index)),
+            _ => None,
+        });
+        expiries.min().map(|(_, index)| index)
+    }
+
     /// The id that the next [`insert`](Self::insert) has to use.
     pub(super) fn next_id(&mut self) -> PeerId {
         PeerId::from_bits(self.ids.issue(self.slab.vacant_key()))

@@ -23,18 +23,27 @@ pub(super) struct Streams {
     /// Oldest first.
     strangers: VecDeque<Stranger>,
     claimed: BTreeMap<SocketId, usize>,
+    /// A lower limit, after the process has run out of descriptors. It ends when no stranger is left.
+    shortage: Option<usize>,
 }
 
 impl Streams {
     pub(super) fn on_opened(&mut self, now: Time, path: Path, carrier: &mut dyn Carrier) {
         let origin = path.origin();
+        self.shortage = self.shortage.filter(|_| !self.strangers.is_empty());
         let mut same_origin = (0..self.strangers.len()).filter(|&place| self.strangers[place].origin == origin);
         let oldest = same_origin.next().filter(|_| same_origin.count() + 1 >= MAX_STRANGERS_PER_ORIGIN);
-        let evicted = oldest.or((self.strangers.len() >= MAX_STRANGERS).then_some(0));
+        let evicted = oldest.or((self.strangers.len() >= self.shortage.unwrap_or(MAX_STRANGERS)).then_some(0));
         if let Some(stranger) = evicted.and_then(|place| self.strangers.remove(place)) {
             carrier.close(&stranger.path);
         }
         self.strangers.push_back(Stranger { expires: now + STRANGER_TIME, origin, path });
+    }
+
+    /// Gives the descriptors of the older half of the strangers back, and keeps to that many.
+    pub(super) fn halve(&mut self, carrier: &mut dyn Carrier) {
+        self.strangers.drain(..self.strangers.len() / 2).for_each(|stranger| carrier.close(&stranger.path));
+        self.shortage = Some(self.strangers.len().max(16));
     }
 
     /// Forgets a stream, and returns the index of its peer.

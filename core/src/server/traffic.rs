@@ -4,11 +4,8 @@ use super::listener::PeerListener;
 use super::meter::Meter;
 use super::peer::{Peer, Step};
 use super::{Server, ServerEvent, ServerEvents};
-use crate::base::{Rate, Reason, Time};
+use crate::base::{Reason, Time};
 use crate::link::{Carrier, ConnectionId, Farewell, Path, is_sealed};
-
-/// A peer can save up this many seconds of its message rate.
-const MESSAGE_BURST_SECONDS: f64 = 5.0;
 
 /// Peers move slowly beside the size of a view, and each new order shifts when in the tick a peer is served.
 const SORT_EVERY_TICKS: u64 = 32;
@@ -56,6 +53,11 @@ impl Server {
 
     pub(crate) fn handle_stream_opened(&mut self, now: Time, path: Path, carrier: &mut dyn Carrier) {
         self.streams.on_opened(now, path, carrier);
+    }
+
+    /// The process has no descriptor left to accept a stream with.
+    pub(crate) fn handle_exhaustion(&mut self, carrier: &mut dyn Carrier) {
+        self.streams.halve(carrier);
     }
 
     pub(crate) fn handle_path_closed(&mut self, now: Time, path: &Path, carrier: &mut dyn Carrier) {
@@ -124,6 +126,12 @@ impl Server {
         }
     }
 
+    /// For the first connection in the table.
+    #[cfg(feature = "internals")]
+    pub(crate) fn seal_anything(&mut self, frames: &[u8]) -> Option<Vec<u8>> {
+        Some(self.peers.at_mut(0)?.connection.seal_anything(frames))
+    }
+
     #[inline]
     fn collect(&mut self, events: &mut ServerEvents) {
         if self.deferred.len() > 0 {
@@ -147,8 +155,7 @@ impl Server {
             applicant.step = Step::Speaking;
         }
 
-        let per_second = f64::from(self.config.max_messages_per_second);
-        let before = peer.messages.refill(now, Rate { per_second, burst: per_second * MESSAGE_BURST_SECONDS }) as usize;
+        let before = peer.messages.refill(now, self.config.message_rate()) as usize;
         let Peer { id: peer, stage, view, connection, messages, .. } = peer;
         let (server, world, encoder, allowance) =
             (self.id, &mut self.world, &mut self.encoder, before.saturating_sub(1));

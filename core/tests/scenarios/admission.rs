@@ -256,3 +256,28 @@ fn a_server_can_stop_taking_newcomers_while_its_peers_resume() {
     game.server().set_accepting(true);
     game.join(ClientConfig::default());
 }
+
+#[test]
+fn half_open_handshakes_from_many_addresses_keep_no_newcomer_out() {
+    let mut game = game(|_| {});
+    let (mut events, mut outgoing) = (Events::new(), Outgoing::new());
+    let mut answers = |game: &mut Game, packets: Vec<(u64, Vec<u8>)>| {
+        packets.iter().for_each(|(from, packet)| game.net.push_to_server(game.id, RemoteId(*from), packet).unwrap());
+        let mut answers = Vec::new();
+        while game.net.has_backlog() {
+            game.net.poll(&mut events, ms(0)).unwrap();
+            game.net.pull(&mut outgoing);
+            answers.extend(outgoing.servers().map(|(_, to, packet)| (to.0, packet.to_vec())));
+        }
+        answers
+    };
+    // The first 300 come from one address, and each of the others from its own.
+    let hello = |nonce: u64| (nonce.max(299), [&[1][..], &nonce.to_le_bytes(), b"tickwire", &[0; 15]].concat());
+    let cookies = answers(&mut game, (0..4400).map(hello).collect());
+    let init =
+        |(from, cookie): (u64, Vec<u8>)| (from, [&[3], &cookie[1..], &[10], b"tickwire/1", &[32], &[9; 32]].concat());
+    let answers = answers(&mut game, cookies.into_iter().map(init).collect());
+    let refused: Vec<_> = answers.iter().filter(|(_, answer)| answer[0] == 5).map(|(from, _)| *from).collect();
+    assert_eq!(refused, [299; 300 - 256]);
+    game.join(ClientConfig::default());
+}

@@ -260,7 +260,7 @@ fn a_peer_that_floods_is_dropped_and_the_other_does_not_notice() {
     }
     game.run(ms(100));
     assert_eq!(game.players[0].log, ["connected", "disconnected too_fast"]);
-    assert!(game.messages.len() < 300 + 1200);
+    assert!(game.messages.len() < 300 + 200 * 45);
     assert_eq!(game.numbers_from(calm, Channel::RELIABLE), Vec::from_iter(0..300));
 }
 
@@ -278,4 +278,42 @@ fn statistics_describe_the_link() {
     assert!((0.08..0.13).contains(&losses), "{losses}");
     assert!((0.87..0.93).contains(&(client.bytes_received as f64 / server.bytes_sent as f64)));
     assert_eq!(client.address.to_string(), game.address);
+}
+
+#[test]
+fn poses_get_their_full_rate_back_after_the_route_gets_much_longer() {
+    for chatty in [true, false] {
+        let (mut game, peer) = game(1, link(0.0, 1, 0));
+        let map = game.server().create_map(MapConfig::default()).unwrap();
+        game.server().enter_map(peer, map, Pose::default()).unwrap();
+        let npc = game.server().spawn(map, Pose::default()).unwrap();
+        for tick in 0..600 {
+            if tick == 30 {
+                game.sim().set_conditions(link(0.0, 250, 0)).unwrap();
+            } else if tick == 300 {
+                assert!(game.players[0].moves.len() > 80, "poses stopped");
+                game.players[0].moves.clear();
+            }
+            game.server().set_pose(npc, Pose::at(Vec3::X * tick as f32 * 0.05)).unwrap();
+            if chatty {
+                game.server().send(peer, Channel::UNRELIABLE, &[0; 32]).unwrap();
+            }
+            game.tick();
+        }
+        assert!(game.players[0].moves.len() >= 298, "{} of 300", game.players[0].moves.len());
+    }
+}
+
+#[test]
+fn acks_do_not_use_up_a_small_cap() {
+    let mut game = Game::simulated(1, link(0.0, 10, 0), with(|config: &mut ServerConfig| config.tick_rate = 120));
+    let peer = game.join(with(|config: &mut ClientConfig| config.link.bytes_per_second = Some(1000)));
+    for tick in 0..1200 {
+        game.server().send(peer, Channel::UNRELIABLE, b"ack this").unwrap();
+        if tick % 100 == 0 {
+            game.players[0].client().send(Channel::RELIABLE, &numbered(tick / 100, 100)).unwrap();
+        }
+        game.tick();
+    }
+    assert_eq!(game.numbers_from(peer, Channel::RELIABLE), Vec::from_iter(0..12));
 }

@@ -261,3 +261,14 @@ fn a_restarted_server_with_the_same_key_inherits_nothing() {
     assert_eq!(game.numbers_from(fresh, Channel::RELIABLE), Vec::from_iter(0..30));
     assert_eq!((game.players[1].log.len(), game.players[1].messages.len()), (1, 0));
 }
+
+#[test]
+fn what_piled_up_during_a_silence_does_not_count_as_a_flood() {
+    let config = with(|config: &mut ServerConfig| config.max_messages_per_second = 100);
+    let mut play = Play::on(Game::simulated(1, link(0.0, 10, 0), config), over(TransportChoice::Udp));
+    play.game.set_faults(0, |faults| faults.udp_out_blocked = true);
+    play.seconds(28);
+    play.game.set_faults(0, |_| {});
+    play.seconds(3);
+    assert_eq!(play.finish(), RESUMED);
+}

@@ -264,7 +264,7 @@ impl Connection {
         self.released = true;
         // A keep-alive that would fall before the next tick goes with this one.
         let ping = now + self.ack_delay >= self.keep_alive_time();
-        let state = state.filter(|_| !self.recovery.is_lagging(now, self.ack_delay));
+        let state = state.filter(|_| self.recovery.take_state_turn(now, self.ack_delay));
         self.transmit(now, carrier, state, ping, self.received.due() != Time::NEVER);
         self.channels.unreliable.age(now);
     }

@@ -45,6 +45,18 @@ impl Connection {
         }
     }
 
+    /// Seals any bytes as the frames of the next packet, as a hostile peer could.
+    #[cfg(feature = "internals")]
+    pub(crate) fn seal_anything(&mut self, frames: &[u8]) -> Vec<u8> {
+        let mut header = [0; 16];
+        let mut out = Cursor::new(&mut header);
+        let number = self.write_header(&mut out);
+        let mut packet = [out.written(), frames, &[0; TAG_BYTES]].concat();
+        self.keys.sealing.seal(number, out.len(), &mut packet);
+        self.recovery.sent.skip();
+        packet
+    }
+
     /// Moves to a path that has been proven, and sends again at once what was on the old one.
     pub(crate) fn switch_path(&mut self, now: Time, path: Path) {
         let is_same_route = (path.transport, path.remote.ip()) == (self.path.transport, self.path.remote.ip());

@@ -71,9 +71,12 @@ impl Connection {
         let mut reader = Reader::new(payload);
         let (mut kept, mut wants_ack, mut signals) = (true, false, Signals::default());
         while !reader.is_empty() {
+            let is_first = reader.len() == payload.len();
             let frame = Frame::read(&mut reader)?;
             wants_ack |= !matches!(frame, Frame::Ack(_) | Frame::Padding);
             match frame {
+                // An ack can be much work, so a packet has at most one.
+                Frame::Ack(_) if !is_first => return Err(Malformed),
                 Frame::Ack(ack) => {
                     let news = self.recovery.on_ack(now, &ack, &mut self.channels, listener)?;
                     self.received.confirm(news.ack_end);

@@ -32,6 +32,8 @@ pub(super) struct Recovery {
     /// The longest that an overtaken packet's ack has lately taken. Round trips are sampled from the packets that do the
     /// overtaking, so their deviation does not show this.
     straggler_wait: Duration,
+    /// When poses last had their turn.
+    state_at: Time,
     /// Probes since the last ack.
     probes: u32,
     pub(super) loss: f32,
@@ -58,11 +60,16 @@ impl Recovery {
         self.congestion.bulk_time(self.sent.in_flight())
     }
 
-    /// Whether the other side is so far behind that more poses would only go stale in a queue. The window cannot see to
-    /// that alone, since even the smallest holds seconds of small packets.
-    pub(super) fn is_lagging(&self, now: Time, ack_delay: Duration) -> bool {
+    /// Whether this tick's poses should go. When the other side is far behind they would only go stale in a queue, so
+    /// it gets a few ticks a second. The window cannot see to that, since even the smallest holds seconds of small packets.
+    pub(super) fn take_state_turn(&mut self, now: Time, ack_delay: Duration) -> bool {
         let waiting = self.sent.first_waiting_from(self.acknowledged_end);
-        waiting.is_some_and(|sent| now > sent + self.congestion.base() + ack_delay + MAX_LAG)
+        let is_lagging = waiting.is_some_and(|sent| now > sent + self.congestion.base() + ack_delay + MAX_LAG);
+        let is_turn = !(is_lagging || self.congestion.is_measuring()) || now >= self.state_at + MAX_LAG;
+        if is_turn {
+            self.state_at = now;
+        }
+        is_turn
     }
 
     pub(super) fn would_fill_window(&self, bytes: usize) -> bool {

@@ -130,7 +130,6 @@ impl Connection {
     ) {
         self.keys.sealing.seal(number, header_len, packet);
         carrier.send(path, packet);
-        self.cap.spend(packet.len());
         self.totals.packets_sent += 1;
         self.totals.bytes_sent += packet.len() as u64;
     }
@@ -154,6 +153,10 @@ impl Connection {
         }
         let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES).max(MIN_STATE_BUDGET);
         let has_state = recipe.state.is_some_and(|state| write_state(state, number, budget, &mut out));
+        // What the cap cannot hold back does not count, or acks alone could use all of it up.
+        if out.len() > bare_len {
+            self.cap.spend(out.len() + TAG_BYTES);
+        }
         if recipe.ping && out.len() == bare_len {
             out.put_u8(PING);
         }

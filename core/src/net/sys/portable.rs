@@ -29,7 +29,8 @@ impl Batching {
     }
 }
 
-/// Other systems let datagrams be fragmented unless they are told not to.
+/// Here a server that listens on every address forbids fragments, because `quinn-udp` does. A client whose tunnel needs
+/// them moves to TCP.
 pub(in crate::net) fn allow_fragments(_socket: &UdpSocket) {}
 
 /// Other systems join no datagrams unless they are asked to.

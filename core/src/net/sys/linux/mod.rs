@@ -109,7 +109,11 @@ impl Batching {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return outbox.datagrams.len(),
                 Err(error) if error.kind() == ErrorKind::Unsupported => break,
-                Err(error) if self.run_len(waiting) > 1 && is_about_offload(&error) => self.offload = false,
+                // It is offload that fails only if the same datagram goes without it.
+                Err(error) if self.run_len(waiting) > 1 && is_about_offload(&error) => {
+                    self.offload = self.send_batch(socket, &waiting[..1], &outbox.bytes).is_err();
+                    done += 1;
+                }
                 // An error about an earlier datagram can take this one's turn, so each gets a second.
                 Err(_) if retried.replace(done) != Some(done) => {}
                 Err(_) => done += 1,
