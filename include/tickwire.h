@@ -17,7 +17,7 @@
 
 #include <stdint.h>
 
-// A pointer to element `index` of a TwEventBatch or a TwLogBatch, whose elements are of type `Type`.
+// A pointer to element `index` of a TwEventBatch, a TwPacketBatch or a TwLogBatch, whose elements are of type `Type`.
 #define TW_BATCH_AT(Type, batch, index) \
     ((const Type *)(const void *)((const char *)(batch).first + (uintptr_t)(batch).stride * (index)))
 
@@ -32,6 +32,24 @@
 
 // The size of the largest unreliable message.
 #define TW_MAX_UNRELIABLE_BYTES 8192
+
+// The most channels that a server can declare.
+#define TW_MAX_CHANNELS 16
+
+// The size of the largest packet that a game is given to carry.
+#define TW_MAX_PACKET_BYTES 1200
+
+// The size of the largest payload that a client can show when it asks to join.
+#define TW_MAX_PAYLOAD_BYTES 4096
+
+// The size of the longest user id in a ticket.
+#define TW_MAX_USER_BYTES 128
+
+// The most bytes of the game's own that a ticket holds.
+#define TW_MAX_TICKET_DATA_BYTES 2048
+
+// A size that no signed ticket exceeds.
+#define TW_MAX_TICKET_BYTES 2432
 
 // How a call ended.
 enum TwStatus
@@ -83,6 +101,10 @@ enum TwStatus
     TW_STATUS_INVALID_OPERATION = 20,
     // A stated limit would be passed.
     TW_STATUS_LIMIT_REACHED = 21,
+    // A key, or a file of keys or spent tickets, cannot be used.
+    TW_STATUS_INVALID_KEY = 22,
+    // A file cannot be read or written.
+    TW_STATUS_FILE = 23,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -106,6 +128,8 @@ enum TwClientState
     TW_CLIENT_STATE_CONNECTED = 2,
     // It is delivering what it had queued, and will then leave.
     TW_CLIENT_STATE_DISCONNECTING = 3,
+    // The server has gone silent, and it is looking for a way back. It can still queue messages.
+    TW_CLIENT_STATE_RESUMING = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -127,6 +151,8 @@ enum TwTransport
     TW_TRANSPORT_UDP = 1,
     // TCP.
     TW_TRANSPORT_TCP = 2,
+    // A transport of the game's own. A client's settings never hold this.
+    TW_TRANSPORT_CUSTOM = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -173,7 +199,7 @@ enum TwEventType
     TW_EVENT_TYPE_UNKNOWN = 0,
     // A peer has joined. Sets: peer.
     TW_EVENT_TYPE_PEER_CONNECTED = 1,
-    // A newcomer was turned away. Sets: address, reason, text.
+    // A newcomer did not get in. Sets: address, reason, text, and peer if it was held for approval.
     TW_EVENT_TYPE_PEER_REFUSED = 2,
     // A peer has gone. Sets: peer, reason, text.
     TW_EVENT_TYPE_PEER_DISCONNECTED = 3,
@@ -183,6 +209,12 @@ enum TwEventType
     TW_EVENT_TYPE_PEER_MOVED = 5,
     // A peer's move was not allowed. Sets: peer, entity.
     TW_EVENT_TYPE_PEER_MOVE_REFUSED = 6,
+    // A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
+    TW_EVENT_TYPE_PEER_REQUESTED = 7,
+    // A peer has gone silent, and keeps its id, its entities and its queues while it may resume. Sets: peer.
+    TW_EVENT_TYPE_PEER_SUSPENDED = 8,
+    // A suspended peer is back, and has lost no reliable message. Sets: peer.
+    TW_EVENT_TYPE_PEER_RESUMED = 9,
     // The client has joined. Sets: peer, which is its own id.
     TW_EVENT_TYPE_CONNECTED = 256,
     // The client could not join. Sets: reason, text.
@@ -201,6 +233,10 @@ enum TwEventType
     TW_EVENT_TYPE_MOVED = 263,
     // An entity went out of view. Sets: entity.
     TW_EVENT_TYPE_LEFT = 264,
+    // The server has gone silent. The client keeps its view and its queues, and tries to resume.
+    TW_EVENT_TYPE_SUSPENDED = 265,
+    // The connection is back, and has lost no reliable message.
+    TW_EVENT_TYPE_RESUMED = 266,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -238,12 +274,51 @@ enum TwReason
     TW_REASON_TOO_SLOW = 9,
     // The other side broke the protocol.
     TW_REASON_PROTOCOL_ERROR = 10,
+    // The password is wrong.
+    TW_REASON_WRONG_PASSWORD = 11,
+    // The client is banned from this server.
+    TW_REASON_BANNED = 12,
+    // The game on the server declined the client.
+    TW_REASON_REFUSED = 13,
+    // The ticket is missing, not valid here, expired or used.
+    TW_REASON_BAD_TICKET = 14,
+    // The server does not have the key that the client expects.
+    TW_REASON_KEY_MISMATCH = 15,
+    // The server is not taking newcomers at present.
+    TW_REASON_NOT_ACCEPTING = 16,
+    // Too many attempts to connect are under way.
+    TW_REASON_BUSY = 17,
+    // The client sent more messages than the server allows.
+    TW_REASON_TOO_FAST = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum TwReason TwReason;
 #else
 typedef uint32_t TwReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a channel promises about its messages.
+enum TwDelivery
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Each arrives once, in order.
+    TW_DELIVERY_RELIABLE_ORDERED = 0,
+    // Each arrives once, and a lost one does not hold up later ones.
+    TW_DELIVERY_RELIABLE_UNORDERED = 1,
+    // Each arrives at most once, in any order.
+    TW_DELIVERY_UNRELIABLE = 2,
+    // Each arrives at most once, and never after a later one.
+    TW_DELIVERY_UNRELIABLE_SEQUENCED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwDelivery TwDelivery;
+#else
+typedef uint32_t TwDelivery;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -266,11 +341,36 @@ typedef uint32_t TwGridPlane;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A handle to a client in a loop.
-typedef uint64_t TwClient;
+// A handle to a server in a loop.
+typedef uint64_t TwServer;
+
+// The half of a key that can be published.
+typedef struct TwPublicKey {
+    // Its bytes.
+    uint8_t bytes[32];
+} TwPublicKey;
 
 // A server's id for one of its peers. 0 is none.
 typedef uint64_t TwPeerId;
+
+// What a backend says in a ticket. The player who holds the ticket can read all of it.
+typedef struct TwTicket {
+    // The size of this struct.
+    uint32_t size;
+    // How many bytes of `data` are in use.
+    uint32_t data_size;
+    // When it stops being good, in seconds since 1970, by the server's clock.
+    uint64_t expires;
+    // The key of the one server that takes it.
+    struct TwPublicKey server;
+    // Who the player is, in 1 to 128 bytes, and then a zero byte. The rest is room that would be padding.
+    char user[136];
+    // Bytes for the game's server.
+    uint8_t data[2048];
+} TwTicket;
+
+// A handle to a client in a loop.
+typedef uint64_t TwClient;
 
 // The number of a server's tick.
 typedef uint64_t TwTick;
@@ -294,6 +394,9 @@ typedef struct TwAddress {
     // Both, as `192.0.2.1:4585` or `[2001:db8::1]:4585`, and then a zero byte.
     char text[64];
 } TwAddress;
+
+// The game's own name for a client that it carries packets for, such as a Steam id.
+typedef uint64_t TwRemoteId;
 
 // The state and totals of one connection.
 typedef struct TwLinkStats {
@@ -321,6 +424,8 @@ typedef struct TwLinkStats {
     uint64_t unreliable_dropped;
     // Bytes that wait to be sent or acknowledged.
     uint64_t queued_bytes;
+    // Over the game's own transport, the game's name for the other side. Otherwise 0.
+    TwRemoteId remote_id;
 } TwLinkStats;
 
 // The number of a channel, which decides how a message is delivered.
@@ -392,6 +497,12 @@ typedef struct TwLoopConfig {
     uint32_t batching;
 } TwLoopConfig;
 
+// The secret that a server proves itself with. Clients pin its public half.
+typedef struct TwServerKey {
+    // Any 32 random bytes.
+    uint8_t secret[32];
+} TwServerKey;
+
 // The settings of a server.
 typedef struct TwServerConfig {
     // The size of this struct.
@@ -400,14 +511,32 @@ typedef struct TwServerConfig {
     uint32_t max_peers;
     // The game's name and version, in at most 64 bytes. A client with another is refused. Null is the empty name.
     const char *game;
-    // How long the other side may be silent before the connection ends, or 0 for no limit.
+    // How long the other side may be silent before the connection is suspended, or 0 for no limit.
     uint64_t timeout_us;
+    // How much longer a suspended connection can resume. With 0, a silence ends it.
+    uint64_t resume_us;
     // The most bytes that may wait to be sent on one connection.
     uint64_t queue_bytes;
     // How many times a second the caller will flush, from 1 to 1,000.
     uint32_t tick_rate;
-    // Fills what would be padding. Leave it 0.
-    uint32_t reserved;
+    // A peer that sends more packets, messages and moves than this in a second is disconnected as too fast.
+    uint32_t max_messages_per_second;
+    // How long each newcomer is held for the game to accept or refuse, or 0 to let it in at once.
+    uint64_t approval_us;
+    // The key that the server proves itself with. With null, it makes a new one each time it starts.
+    const struct TwServerKey *key;
+    // What a client has to know to get in. Null or empty text is no password.
+    const char *password;
+    // The public key of the backend that signs tickets, or null. With one, every client needs a ticket.
+    const struct TwPublicKey *ticket_issuer;
+    // The file in which used tickets outlast a restart, or null. With both `ticket_issuer` and `key` it is needed.
+    const char *ticket_journal;
+    // The most bytes a second that one peer is sent, from 1,000 up, or 0 for no limit.
+    uint32_t bytes_per_second;
+    // How many of `channels` are in use, from 2 to 16.
+    uint32_t channel_count;
+    // A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
+    uint32_t channels[16];
 } TwServerConfig;
 
 // The settings of a client.
@@ -418,13 +547,72 @@ typedef struct TwClientConfig {
     uint32_t transport;
     // The game's name and version, which must be the server's. Null is the empty name.
     const char *game;
-    // How long the other side may be silent before the connection ends, or 0 for no limit.
+    // How long the other side may be silent before the connection is suspended, or 0 for no limit.
     uint64_t timeout_us;
+    // How much longer a suspended connection can resume. With 0, a silence ends it.
+    uint64_t resume_us;
     // The most bytes that may wait to be sent on one connection.
     uint64_t queue_bytes;
-    // How long to try to join.
+    // How long to try to join, not counting a wait for the game's approval.
     uint64_t connect_timeout_us;
+    // The server's password, which the server has to prove that it knows too. Null or empty text is none.
+    const char *password;
+    // The key that the server has to prove, or null. Without a key, a password or a ticket, any server is believed.
+    const struct TwPublicKey *server_key;
+    // A signed ticket from the game's backend. It is shown only to the server whose key it names.
+    const uint8_t *ticket;
+    // Up to 4,096 bytes for the game on the server, such as a player's name.
+    const uint8_t *payload;
+    // How many bytes `ticket` has, or 0 for no ticket.
+    uint32_t ticket_size;
+    // How many bytes `payload` has.
+    uint32_t payload_size;
+    // The most bytes a second that the client sends, from 1,000 up, or 0 for no limit.
+    uint32_t bytes_per_second;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
 } TwClientConfig;
+
+// A handle to a loop, which runs servers and clients.
+typedef uint64_t TwLoop;
+
+// A packet for the game to carry. It may be lost, doubled or reordered on its way.
+typedef struct TwPacket {
+    // The server that sends it, or 0.
+    TwServer server;
+    // The client that sends it to its server, or 0.
+    TwClient client;
+    // The client that a server's packet is for.
+    TwRemoteId remote;
+    // Its bytes.
+    const uint8_t *data;
+    // How many bytes it has: at most `TW_MAX_PACKET_BYTES`.
+    uint32_t data_size;
+    // Fills what would be padding.
+    uint32_t reserved;
+} TwPacket;
+
+// The packets of one pull. Packets may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+typedef struct TwPacketBatch {
+    // The first packet.
+    const struct TwPacket *first;
+    // How many there are.
+    uint32_t count;
+    // The bytes from one to the next.
+    uint32_t stride;
+} TwPacketBatch;
+
+// A public key as text.
+typedef struct TwKeyText {
+    // 64 hexadecimal digits, and then a zero byte.
+    char text[65];
+} TwKeyText;
+
+// The secret that a backend signs tickets with. Servers get only its public half.
+typedef struct TwTicketKey {
+    // Any 32 random bytes.
+    uint8_t secret[32];
+} TwTicketKey;
 
 // One line of the log.
 typedef struct TwLogLine {
@@ -445,12 +633,6 @@ typedef struct TwLogBatch {
     // The bytes from one to the next.
     uint32_t stride;
 } TwLogBatch;
-
-// A handle to a loop, which runs servers and clients.
-typedef uint64_t TwLoop;
-
-// A handle to a server in a loop.
-typedef uint64_t TwServer;
 
 // Something that happened to a server or a client. Each `TwEventType` names the fields that it sets.
 typedef struct TwEvent {
@@ -476,9 +658,9 @@ typedef struct TwEvent {
     const char *text;
     // Where a refused newcomer came from. Never null.
     const char *address;
-    // The bytes of a message.
+    // The bytes of a message, or of a newcomer's payload.
     const uint8_t *data;
-    // How many bytes the message has.
+    // How many bytes `data` has.
     uint32_t data_size;
     // The channel of a message.
     TwChannel channel;
@@ -495,6 +677,36 @@ typedef struct TwEventBatch {
     // The bytes from one to the next.
     uint32_t stride;
 } TwEventBatch;
+
+// How a network treats packets, each way.
+typedef struct TwConditions {
+    // The size of this struct.
+    uint32_t size;
+    // The share that is lost, from 0 to 1.
+    float loss;
+    // The share that arrives twice, from 0 to 1.
+    float duplicates;
+    // The share that is held back behind later packets, from 0 to 1.
+    float reordering;
+    // How long a packet takes.
+    uint64_t delay_us;
+    // How much the delay varies, to either side.
+    uint64_t jitter_us;
+    // With a rate, a datagram that would wait longer than this for its turn is dropped.
+    uint64_t buffer_us;
+    // The rate at which one host's packets get through, from 1,000 up, or 0 for no limit.
+    uint32_t bytes_per_second;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+} TwConditions;
+
+// How far a reliable message that spans packets has come. Both are 0 while no such message is on its way.
+typedef struct TwProgress {
+    // The bytes that have arrived without a gap.
+    uint32_t done;
+    // The message's size.
+    uint32_t total;
+} TwProgress;
 
 // A server's totals since it started.
 typedef struct TwServerStats {
@@ -516,24 +728,26 @@ typedef struct TwServerStats {
     uint64_t pose_updates;
 } TwServerStats;
 
-// How a network treats packets, each way.
-typedef struct TwConditions {
-    // The size of this struct.
-    uint32_t size;
-    // The share that is lost, from 0 to 1.
-    float loss;
-    // The share that arrives twice, from 0 to 1.
-    float duplicates;
-    // The share that is held back behind later packets, from 0 to 1.
-    float reordering;
-    // How long a packet takes.
-    uint64_t delay_us;
-    // How much the delay varies, to either side.
-    uint64_t jitter_us;
-} TwConditions;
-
 // A handle to a virtual network and clock.
 typedef uint64_t TwSim;
+
+// What is wrong with one virtual host's network.
+typedef struct TwFaults {
+    // The size of this struct.
+    uint32_t size;
+    // A flag: UDP from the host is dropped.
+    uint32_t udp_out_blocked;
+    // A flag: UDP to the host is dropped.
+    uint32_t udp_in_blocked;
+    // A flag: TCP is dropped both ways. A stream that is used meanwhile stays silent for good.
+    uint32_t tcp_blocked;
+    // Larger datagrams are dropped both ways, as in a tunnel. 0 is no limit.
+    uint32_t max_datagram;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+    // How many seconds the host's date is ahead.
+    int64_t date_offset;
+} TwFaults;
 
 // A handle to a schedule of ticks.
 typedef uint64_t TwTicker;
@@ -547,6 +761,50 @@ typedef uint64_t TwTicker;
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Gives the key that clients can pin, and that tickets for this server name.
+TwStatus tw_server_get_public_key(TwServer server, struct TwPublicKey *key);
+
+// Lets in a newcomer that is held for approval.
+//
+// If the server has filled up meanwhile, it fails with `TW_STATUS_LIMIT_REACHED`, and the newcomer is still held.
+TwStatus tw_server_accept(TwServer server, TwPeerId peer);
+
+// Turns away a newcomer that is held for approval, with text for its player, which may be null.
+TwStatus tw_server_refuse(TwServer server, TwPeerId peer, const char *text);
+
+// Gives the ticket of a peer, or of a newcomer that is held. If it has none, the user is empty text.
+TwStatus tw_server_get_peer_ticket(TwServer server, TwPeerId peer, struct TwTicket *ticket);
+
+// Gives the payload of a peer, or of a newcomer that is held: as many bytes as fit, and how many there are.
+TwStatus tw_server_get_peer_payload(TwServer server,
+                                    TwPeerId peer,
+                                    uint8_t *payload,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Disconnects everyone at an address with `text`, which may be null, and refuses it until the server stops.
+//
+// `address` is `IP`, or `IP:PORT` whose port is ignored. An IPv6 address stands for its /64.
+TwStatus tw_server_ban_address(TwServer server, const char *address, const char *text);
+
+// Lifts the ban on an address, and gives a flag: whether there was one.
+TwStatus tw_server_unban_address(TwServer server, const char *address, uint32_t *was_banned);
+
+// Disconnects everyone whose ticket names `user` with `text`, which may be null, and refuses such tickets.
+TwStatus tw_server_ban_user(TwServer server, const char *user, const char *text);
+
+// Lifts the ban on a user, and gives a flag: whether there was one.
+TwStatus tw_server_unban_user(TwServer server, const char *user, uint32_t *was_banned);
+
+// Sets a flag: whether to take newcomers. Suspended peers can resume either way.
+TwStatus tw_server_set_accepting(TwServer server, uint32_t accepting);
+
+// Gives a flag: whether the server takes newcomers.
+TwStatus tw_server_is_accepting(TwServer server, uint32_t *is_accepting);
+
+// Changes the peer limit. A limit below the present number puts nobody out.
+TwStatus tw_server_set_max_peers(TwServer server, uint32_t max_peers);
 
 // Frees a client at once, with a goodbye to its server that may be lost. A client that has ended needs this too.
 TwStatus tw_client_destroy(TwClient client);
@@ -577,6 +835,11 @@ TwStatus tw_client_get_link_stats(TwClient client, struct TwLinkStats *stats);
 
 // Queues a message for the server. A reliable one is either refused here or delivered.
 TwStatus tw_client_send(TwClient client, TwChannel channel, const uint8_t *data, uint32_t size);
+
+// Gives the key that the server has proven, for a game to save and pin the next time.
+//
+// Until the server has proven one, it fails with `TW_STATUS_NOT_CONNECTED`.
+TwStatus tw_client_get_server_key(TwClient client, struct TwPublicKey *key);
 
 // Gives the map that the client is in, or 0.
 TwStatus tw_client_get_map(TwClient client, TwMapId *map);
@@ -612,6 +875,59 @@ TwStatus tw_client_config_default(struct TwClientConfig *config, uint32_t size);
 
 // Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
 TwStatus tw_map_config_default(struct TwMapConfig *config, uint32_t size);
+
+// Starts a server with no sockets, whose packets the game carries. A server with sockets takes such packets too.
+TwStatus tw_loop_listen_custom(TwLoop net, const struct TwServerConfig *config, TwServer *server);
+
+// Starts a client with no socket, whose packets the game carries. Its config's `transport` does not apply.
+TwStatus tw_loop_connect_custom(TwLoop net, const struct TwClientConfig *config, TwClient *client);
+
+// Gives the packets that wait to be carried. Call it after each poll and each flush.
+//
+// The packets and their bytes are lent until the loop is next pulled or is destroyed.
+TwStatus tw_loop_pull(TwLoop net, struct TwPacketBatch *batch);
+
+// Hands a server a packet from the client that the game calls `remote`. The next poll reads it.
+TwStatus tw_server_push(TwServer server, TwRemoteId remote, const uint8_t *data, uint32_t size);
+
+// Hands a client a packet from its server. The next poll reads it.
+TwStatus tw_client_push(TwClient client, const uint8_t *data, uint32_t size);
+
+// Reads a public key from 64 hexadecimal digits.
+TwStatus tw_public_key_parse(const char *text, struct TwPublicKey *key);
+
+// Writes a public key as text.
+TwStatus tw_public_key_format(const struct TwPublicKey *key, struct TwKeyText *text);
+
+// Makes a new key, from the operating system's generator.
+TwStatus tw_server_key_generate(struct TwServerKey *key);
+
+// Reads a file that `tw_server_key_save` wrote.
+TwStatus tw_server_key_load(const char *path, struct TwServerKey *key);
+
+// Reads the key at `path`, or makes one and saves it there if there is no such file.
+TwStatus tw_server_key_load_or_create(const char *path, struct TwServerKey *key);
+
+// Writes the key to a new file, which on Unix only its owner can read. An existing file is an error.
+TwStatus tw_server_key_save(const struct TwServerKey *key, const char *path);
+
+// Gives the half that clients pin and that tickets name.
+TwStatus tw_server_key_get_public(const struct TwServerKey *key, struct TwPublicKey *public_key);
+
+// Makes a new key, from the operating system's generator.
+TwStatus tw_ticket_key_generate(struct TwTicketKey *key);
+
+// Reads a file that `tw_ticket_key_save` wrote.
+TwStatus tw_ticket_key_load(const char *path, struct TwTicketKey *key);
+
+// Reads the key at `path`, or makes one and saves it there if there is no such file.
+TwStatus tw_ticket_key_load_or_create(const char *path, struct TwTicketKey *key);
+
+// Writes the key to a new file, which on Unix only its owner can read. An existing file is an error.
+TwStatus tw_ticket_key_save(const struct TwTicketKey *key, const char *path);
+
+// Gives the half that servers check tickets with.
+TwStatus tw_ticket_key_get_public(const struct TwTicketKey *key, struct TwPublicKey *public_key);
 
 // Gives the library's `TW_ABI_VERSION`. Call this first, and go no further if it is not the header's.
 TwStatus tw_abi_version(uint32_t *version);
@@ -670,6 +986,24 @@ TwStatus tw_loop_flush(TwLoop net);
 // Gives the time on the loop's clock.
 TwStatus tw_loop_get_time(TwLoop net, uint64_t *now_us);
 
+// Gives the date on the loop's host, in seconds since 1970. Only tickets use it.
+TwStatus tw_loop_get_date(TwLoop net, uint64_t *date);
+
+// Does this to all of the loop's packets, once on their way out and once on their way in. Null switches it off.
+TwStatus tw_loop_set_conditions(TwLoop net, const struct TwConditions *conditions);
+
+// Gives how far the oldest undelivered message to a peer on a channel has come.
+TwStatus tw_server_get_send_progress(TwServer server, TwPeerId peer, TwChannel channel, struct TwProgress *progress);
+
+// Gives how far the message that a peer is sending on a channel has come.
+TwStatus tw_server_get_receive_progress(TwServer server, TwPeerId peer, TwChannel channel, struct TwProgress *progress);
+
+// Gives how far the oldest undelivered message to the server on a channel has come.
+TwStatus tw_client_get_send_progress(TwClient client, TwChannel channel, struct TwProgress *progress);
+
+// Gives how far the message that the server is sending on a channel has come.
+TwStatus tw_client_get_receive_progress(TwClient client, TwChannel channel, struct TwProgress *progress);
+
 // Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
 TwStatus tw_server_destroy(TwServer server);
 
@@ -685,7 +1019,8 @@ TwStatus tw_server_flush(TwServer server);
 // Gives the address at which the server listens, with the real port where 0 was asked for.
 TwStatus tw_server_get_address(TwServer server, struct TwAddress *address);
 
-// Gives the server's settings. Their text is lent until the server is destroyed.
+// Gives the server's settings, with null for its key and its password. What they point to is lent until
+// the server is destroyed.
 TwStatus tw_server_get_config(TwServer server, struct TwServerConfig *config);
 
 // Gives the last tick that was flushed.
@@ -694,10 +1029,10 @@ TwStatus tw_server_get_tick(TwServer server, TwTick *tick);
 // Gives the server's totals.
 TwStatus tw_server_get_stats(TwServer server, struct TwServerStats *stats);
 
-// Gives the number of connected peers.
+// Gives the number of peers, suspended ones included.
 TwStatus tw_server_get_peer_count(TwServer server, uint32_t *count);
 
-// Lists the connected peers.
+// Lists the peers, suspended ones included.
 TwStatus tw_server_list_peers(TwServer server, TwPeerId *peers, uint32_t capacity, uint32_t *count);
 
 // Gives the state and totals of one peer's connection.
@@ -711,6 +1046,12 @@ TwStatus tw_server_broadcast(TwServer server, TwChannel channel, const uint8_t *
 
 // Disconnects a peer, with text for its player, which may be null.
 TwStatus tw_server_kick(TwServer server, TwPeerId peer, const char *text);
+
+// Gives a flag: whether a peer has gone silent, and may still resume.
+TwStatus tw_server_is_suspended(TwServer server, TwPeerId peer, uint32_t *is_suspended);
+
+// Sets the most bytes a second that one peer is sent, in place of the config's. 0 is no limit.
+TwStatus tw_server_set_bytes_per_second(TwServer server, TwPeerId peer, uint32_t cap);
 
 // Creates a map. A null `config` gives the defaults.
 TwStatus tw_server_create_map(TwServer server, const struct TwMapConfig *config, TwMapId *map);
@@ -778,6 +1119,21 @@ TwStatus tw_sim_advance(TwSim sim, uint64_t duration_us);
 // Gives the time on the clock.
 TwStatus tw_sim_get_time(TwSim sim, uint64_t *now_us);
 
+// Fills in a host with nothing wrong. `size` is `sizeof(TwFaults)`.
+TwStatus tw_faults_default(struct TwFaults *faults, uint32_t size);
+
+// Sets what is wrong with the host of a loop from this sim. Null is nothing.
+TwStatus tw_sim_set_faults(TwSim sim, TwLoop net, const struct TwFaults *faults);
+
+// Gives the UDP sockets of a loop's clients new source ports, unknown to them, as a NAT may.
+TwStatus tw_sim_change_ports(TwSim sim, TwLoop net);
+
+// Moves a loop's host to a new address, as from Wi-Fi to mobile data. The sockets that its clients have go dead.
+TwStatus tw_sim_change_address(TwSim sim, TwLoop net);
+
+// Makes a name stand for IP addresses, which spaces separate. Only `localhost` is known otherwise.
+TwStatus tw_sim_set_name(TwSim sim, const char *name, const char *addresses);
+
 // Readies the struct for a call to fill in. `size` is `sizeof(TwServerStats)`.
 TwStatus tw_server_stats_default(struct TwServerStats *stats, uint32_t size);
 
@@ -798,6 +1154,18 @@ TwStatus tw_ticker_get_wait(TwTicker ticker, uint64_t now_us, uint64_t *wait_us)
 
 // Gives a flag: whether a tick is due. If so it schedules the next, and skips those missed in a long stall.
 TwStatus tw_ticker_advance(TwTicker ticker, uint64_t now_us, uint32_t *is_due);
+
+// Fills in an empty ticket. `size` is `sizeof(TwTicket)`.
+TwStatus tw_ticket_default(struct TwTicket *ticket, uint32_t size);
+
+// Signs a ticket, and gives the bytes for the player's client. Each call gives another ticket, good once.
+//
+// `capacity` is at least `TW_MAX_TICKET_BYTES`, and `count` is set to how many bytes were written.
+TwStatus tw_ticket_key_sign(const struct TwTicketKey *key,
+                            const struct TwTicket *ticket,
+                            uint8_t *bytes,
+                            uint32_t capacity,
+                            uint32_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -44,7 +44,7 @@ fn as_a_user(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-/// A command that runs one of the examples in `bindings/c`.
+/// A command that runs one of the programs in `bindings/c`.
 pub fn c_program(name: &str) -> Command {
     static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
         let dir = scratch_dir("c");

@@ -15,6 +15,9 @@ use crate::process::Process;
 #[allow(missing_docs, reason = "each variant mirrors the core's event")]
 pub enum Seen {
     PeerConnected(PeerId),
+    PeerRequested(PeerId, Vec<u8>),
+    PeerSuspended(PeerId),
+    PeerResumed(PeerId),
     PeerRefused(Reason),
     PeerDisconnected(PeerId, Reason),
     PeerMessage(PeerId, Channel, Vec<u8>),
@@ -114,6 +117,9 @@ impl Session {
 fn from_server(event: ServerEvent<'_>) -> Option<Seen> {
     Some(match event {
         ServerEvent::Connected { peer, .. } => Seen::PeerConnected(peer),
+        ServerEvent::Requested { peer, payload, .. } => Seen::PeerRequested(peer, payload.to_vec()),
+        ServerEvent::Suspended { peer, .. } => Seen::PeerSuspended(peer),
+        ServerEvent::Resumed { peer, .. } => Seen::PeerResumed(peer),
         ServerEvent::Refused { reason, .. } => Seen::PeerRefused(reason),
         ServerEvent::Disconnected { peer, reason, .. } => Seen::PeerDisconnected(peer, reason),
         ServerEvent::Message { peer, channel, data, .. } => Seen::PeerMessage(peer, channel, data.to_vec()),

@@ -47,11 +47,25 @@ namespace Tickwire.Tests
                     unread.RemoveAt(index);
                     return found;
                 }
-                Play(ServerLoop);
-                Play(ClientLoop);
-                Sim.Advance(Frame);
+                Run(Frame);
             }
             throw new TimeoutException($"no {type} event came");
+        }
+
+        public void Run(TimeSpan duration)
+        {
+            for (TimeSpan end = Sim.Now + duration; Sim.Now < end; Sim.Advance(Frame))
+            {
+                Play(ServerLoop);
+                Play(ClientLoop);
+            }
+        }
+
+        /// <summary>Connects another client, which must be refused, and gives the reason.</summary>
+        public Reason RefusalOf(ClientConfig? config)
+        {
+            using Client client = ClientLoop.Connect(Server.Address, config);
+            return Await(EventType.Refused).Reason;
         }
 
         public void Dispose()

@@ -125,15 +125,17 @@ namespace Tickwire.Tests
         public static void SilenceEndsAtTheChosenTimeouts()
         {
             var second = TimeSpan.FromSeconds(1);
-            using var game = new Game(null, new ClientConfig { Timeout = 2 * second });
+            using var game = new Game(null, new ClientConfig { Timeout = 2 * second, Resume = second });
             game.Sim.SetConditions(new Conditions { Loss = 1 });
             var config = new ClientConfig { ConnectTimeout = second, Transport = Transport.Udp };
             using Client late = game.ClientLoop.Connect(game.Server.Address, config);
             TimeSpan start = game.Sim.Now;
             Assert.Equal(Reason.Unreachable, game.Await(EventType.Refused).Reason);
             Assert.Equal(1, Math.Round((game.Sim.Now - start).TotalSeconds));
-            Assert.Equal(Reason.TimedOut, game.Await(EventType.Disconnected).Reason);
+            game.Await(EventType.Suspended);
             Assert.Equal(2, Math.Round((game.Sim.Now - start).TotalSeconds));
+            Assert.Equal(Reason.TimedOut, game.Await(EventType.Disconnected).Reason);
+            Assert.Equal(3, Math.Round((game.Sim.Now - start).TotalSeconds));
         }
     }
 }

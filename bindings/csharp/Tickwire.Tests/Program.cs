@@ -2,7 +2,7 @@ using System;
 
 namespace Tickwire.Tests
 {
-    /// <summary>Runs every scenario, and exits with 1 if any failed.</summary>
+    /// <summary>Runs every scenario, and exits with 1 if any failed. With arguments, it plays a role instead.</summary>
     internal static class Program
     {
         private static readonly Action[] Scenarios =
@@ -15,6 +15,17 @@ namespace Tickwire.Tests
             LinkTests.AKickCarriesItsText,
             LinkTests.ALeavingClientDeliversWhatItQueued,
             LinkTests.SilenceEndsAtTheChosenTimeouts,
+            AdmissionTests.APasswordAndAPinnedKeyAreBothChecked,
+            AdmissionTests.KeysSurviveFilesBytesAndText,
+            AdmissionTests.ATicketWorksOnceAndItsUserCanBeBanned,
+            AdmissionTests.AHeldNewcomerIsAcceptedOrRefused,
+            AdmissionTests.ARunningServerChangesWhoGetsIn,
+            NetworkTests.ACappedTransferShowsProgressOnBothSides,
+            NetworkTests.AFloodingPeerIsDisconnected,
+            NetworkTests.ASuspendedConnectionResumesWithItsMessages,
+            NetworkTests.APeerOutlivesNewPortsANewAddressAndBlockedUdp,
+            NetworkTests.ANameLeadsToItsAddressAndASlowLinkTakesItsTime,
+            NetworkTests.AGameCarriesThePacketsItself,
             WorldTests.AClientLearnsItsMapAndMovesItsAvatar,
             WorldTests.AnEntityEntersMovesAndLeavesTheView,
             WorldTests.OneBadEntityDoesNotStopTheRestOfAnArray,
@@ -29,7 +40,15 @@ namespace Tickwire.Tests
             LifetimeTests.TheLibraryNamesItsProtocol,
         };
 
-        private static int Main()
+        private static int Main(string[] args) => args.Length == 0 ? RunScenarios() : (args[0], args.Length) switch
+        {
+            ("sign", 5) => Roles.Sign(args[1], args[2], args[3], args[4]),
+            ("host", 2) => Roles.Host(args[1]),
+            ("join", 5) => Roles.Join(args[1], args[2], args[3], args[4]),
+            _ => throw new ArgumentException("Pass no arguments, or those of one of the Roles.", nameof(args)),
+        };
+
+        private static int RunScenarios()
         {
             int failed = 0;
             foreach (Action scenario in Scenarios)

@@ -62,6 +62,19 @@ namespace Tickwire
             }
         }
 
+        /// <summary>
+        /// The key that the server has proven, or null until it has. A game can save it, and pin it the next time.
+        /// </summary>
+        public PublicKey? ServerKey
+        {
+            get
+            {
+                TwPublicKey value;
+                bool found = tw_client_get_server_key(Handle, &value).CheckUnless(Status.NotConnected);
+                return found ? new PublicKey(value) : null;
+            }
+        }
+
         /// <summary>Gives the client's totals.</summary>
         public ClientStats GetStats()
         {
@@ -84,6 +97,36 @@ namespace Tickwire
         /// <summary>Like <see cref="Send"/>, but returns false instead of throwing when the queue is full.</summary>
         public bool TrySend(Channel channel, ReadOnlySpan<byte> data) =>
             Queue(channel, data).CheckUnless(Status.QueueFull);
+
+        /// <summary>
+        /// Gives how far the oldest undelivered message to the server on a channel has come, or null unless it spans
+        /// packets.
+        /// </summary>
+        public Progress? GetSendProgress(Channel channel)
+        {
+            TwProgress value;
+            tw_client_get_send_progress(Handle, (byte)channel, &value).Check();
+            return Progress.From(value);
+        }
+
+        /// <summary>
+        /// Gives how far the message that the server is sending on a channel has come, or null unless it spans packets.
+        /// </summary>
+        public Progress? GetReceiveProgress(Channel channel)
+        {
+            TwProgress value;
+            tw_client_get_receive_progress(Handle, (byte)channel, &value).Check();
+            return Progress.From(value);
+        }
+
+        /// <summary>Takes a packet that the game has carried from the server. The next poll reads it.</summary>
+        public void Push(ReadOnlySpan<byte> packet)
+        {
+            fixed (byte* bytes = packet)
+            {
+                tw_client_push(Handle, bytes, (uint)packet.Length).Check();
+            }
+        }
 
         /// <summary>Sends the tick of this client alone.</summary>
         public void Flush() => tw_client_flush(Handle).Check();

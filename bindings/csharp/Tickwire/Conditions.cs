@@ -40,6 +40,20 @@ namespace Tickwire
             set => native.jitter_us = Micros.From(value);
         }
 
+        /// <summary>The rate at which one host's packets get through, from 1,000 up, or null for no limit.</summary>
+        public int? BytesPerSecond
+        {
+            get => Limit.ToNullable(native.bytes_per_second);
+            set => native.bytes_per_second = Limit.From(value);
+        }
+
+        /// <summary>With a rate, a datagram that would wait longer than this for its turn is dropped.</summary>
+        public TimeSpan Buffer
+        {
+            get => Micros.ToTimeSpan(native.buffer_us);
+            set => native.buffer_us = Micros.From(value);
+        }
+
         internal TwConditions Native => native;
     }
 }

@@ -25,6 +25,13 @@ namespace Tickwire
         None = 0,
     }
 
+    /// <summary>The game's own name for a client that it carries packets for, such as a Steam id.</summary>
+    public enum RemoteId : ulong
+    {
+        /// <summary>A name like any other.</summary>
+        Zero = 0,
+    }
+
     /// <summary>The number of a server's tick.</summary>
     public enum Tick : ulong
     {

@@ -16,6 +16,21 @@ namespace Tickwire
         /// <summary>The size of the largest unreliable message.</summary>
         public const int MaxUnreliableBytes = (int)TW_MAX_UNRELIABLE_BYTES;
 
+        /// <summary>The most channels that a server can declare.</summary>
+        public const int MaxChannels = (int)TW_MAX_CHANNELS;
+
+        /// <summary>The size of the largest packet that a game is given to carry.</summary>
+        public const int MaxPacketBytes = (int)TW_MAX_PACKET_BYTES;
+
+        /// <summary>The size of the largest payload that a client can show when it asks to join.</summary>
+        public const int MaxPayloadBytes = (int)TW_MAX_PAYLOAD_BYTES;
+
+        /// <summary>The size of the longest user id in a ticket.</summary>
+        public const int MaxUserBytes = (int)TW_MAX_USER_BYTES;
+
+        /// <summary>The most bytes of the game's own that a ticket holds.</summary>
+        public const int MaxTicketDataBytes = (int)TW_MAX_TICKET_DATA_BYTES;
+
         private static volatile bool loaded;
 
         /// <summary>The name of the wire protocol, which both sides of a connection must share.</summary>

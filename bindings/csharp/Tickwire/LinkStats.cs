@@ -13,6 +13,9 @@ namespace Tickwire
         /// <summary>The IP address and port of the other side. Each read makes a new string.</summary>
         public string Address => Utf8.Decode(native.address);
 
+        /// <summary>Over the game's own transport, the game's name for the other side. Otherwise null.</summary>
+        public RemoteId? RemoteId => Transport == Transport.Custom ? (RemoteId)native.remote_id : null;
+
         /// <summary>What carries the connection.</summary>
         public Transport Transport => native.transport;
 

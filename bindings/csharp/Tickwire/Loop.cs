@@ -37,6 +37,17 @@ namespace Tickwire
             }
         }
 
+        /// <summary>The date on the loop's host. Only tickets use it.</summary>
+        public DateTimeOffset Date
+        {
+            get
+            {
+                ulong value;
+                tw_loop_get_date(Handle, &value).Check();
+                return UnixTime.ToDate(value);
+            }
+        }
+
         /// <summary>Whether the last poll left input unread, so that it pays to poll again at once.</summary>
         public bool HasBacklog
         {
@@ -52,40 +63,23 @@ namespace Tickwire
         /// Starts a server on UDP and TCP at one port. The address is <c>IP:PORT</c>, <c>IP</c>, or <c>:PORT</c> or
         /// empty for every address. Port 0 takes any free port.
         /// </summary>
-        public Server Listen(string address, ServerConfig? config = null)
-        {
-            config ??= new ServerConfig();
-            TwServerConfig native = config.Native;
-            lock (reader)
-            {
-                ulong handle;
-                fixed (byte* text = Utf8.Encode(address, nameof(address)))
-                fixed (byte* game = Utf8.Encode(config.Game, nameof(config.Game)))
-                {
-                    native.game = game;
-                    tw_loop_listen(Handle, text, &native, &handle).Check();
-                }
-                return reader.Servers[handle] = new Server(this, handle, config.Game);
-            }
-        }
+        public Server Listen(string address, ServerConfig? config = null) =>
+            AddServer(Utf8.Encode(address, nameof(address)), config ?? new ServerConfig());
+
+        /// <summary>
+        /// Starts a server with no sockets, whose packets the game carries. A server with sockets takes such packets
+        /// too.
+        /// </summary>
+        public Server ListenCustom(ServerConfig? config = null) => AddServer(null, config ?? new ServerConfig());
 
         /// <summary>Starts a client that joins <c>HOST</c> or <c>HOST:PORT</c>. An event tells how that went.</summary>
-        public Client Connect(string address, ClientConfig? config = null)
-        {
-            config ??= new ClientConfig();
-            TwClientConfig native = config.Native;
-            lock (reader)
-            {
-                ulong handle;
-                fixed (byte* text = Utf8.Encode(address, nameof(address)))
-                fixed (byte* game = Utf8.Encode(config.Game, nameof(config.Game)))
-                {
-                    native.game = game;
-                    tw_loop_connect(Handle, text, &native, &handle).Check();
-                }
-                return reader.Clients[handle] = new Client(this, handle);
-            }
-        }
+        public Client Connect(string address, ClientConfig? config = null) =>
+            AddClient(Utf8.Encode(address, nameof(address)), config ?? new ClientConfig());
+
+        /// <summary>
+        /// Starts a client with no socket, whose packets the game carries. Its config's transport does not apply.
+        /// </summary>
+        public Client ConnectCustom(ClientConfig? config = null) => AddClient(null, config ?? new ClientConfig());
 
         /// <summary>
         /// Reads the network, sends what timers owe, and gives the events, which the next poll overwrites. It returns
@@ -110,6 +104,35 @@ namespace Tickwire
 
         /// <summary>Sends the tick of every server and client in the loop.</summary>
         public void Flush() => tw_loop_flush(Handle).Check();
+
+        /// <summary>
+        /// Gives the packets that wait for the game to carry them, which the next pull overwrites. Call it after each
+        /// poll and each flush.
+        /// </summary>
+        public ReadOnlySpan<Packet> Pull()
+        {
+            lock (reader)
+            {
+                TwPacketBatch batch;
+                tw_loop_pull(Handle, &batch).Check();
+                using (LentMemory.Read())
+                {
+                    // This throws if another thread has destroyed the loop since the pull, and the batch with it.
+                    _ = Now;
+                    return reader.Read(batch);
+                }
+            }
+        }
+
+        /// <summary>
+        /// Does this to all of the loop's packets, once on their way out and once on their way in. Null switches it
+        /// off.
+        /// </summary>
+        public void SetConditions(Conditions? conditions)
+        {
+            TwConditions native = (conditions ?? new Conditions()).Native;
+            tw_loop_set_conditions(Handle, &native).Check();
+        }
 
         internal Status DestroyServer(ulong handle)
         {
@@ -143,6 +166,24 @@ namespace Tickwire
             ulong handle;
             tw_loop_create(&native, &handle).Check();
             return handle;
+        }
+
+        private Server AddServer(byte[]? address, ServerConfig config)
+        {
+            lock (reader)
+            {
+                ulong handle = config.Listen(Handle, address);
+                return reader.Servers[handle] = new Server(this, handle, config);
+            }
+        }
+
+        private Client AddClient(byte[]? address, ClientConfig config)
+        {
+            lock (reader)
+            {
+                ulong handle = config.Connect(Handle, address);
+                return reader.Clients[handle] = new Client(this, handle);
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ namespace Tickwire
 
         private protected NativeObject(ulong handle) => this.handle = handle;
 
-        private protected ulong Handle => disposed ? throw new ObjectDisposedException(GetType().Name) : handle;
+        internal ulong Handle => disposed ? throw new ObjectDisposedException(GetType().Name) : handle;
 
         /// <summary>Frees the native object at once. It may be called again, and never throws.</summary>
         public void Dispose()

@@ -54,7 +54,10 @@ namespace Tickwire
         /// <summary>The channel of a message.</summary>
         public Channel Channel { get; }
 
-        /// <summary>The bytes of a message. The loop's next poll overwrites them, so copy what you keep.</summary>
+        /// <summary>
+        /// The bytes of a message, or of a newcomer's payload. The loop's next poll overwrites them, so copy what you
+        /// keep.
+        /// </summary>
         public ReadOnlySpan<byte> Data => data.Span;
 
         /// <summary>Why a connection was refused or ended.</summary>

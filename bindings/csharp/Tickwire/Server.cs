@@ -12,14 +12,16 @@ namespace Tickwire
     {
         private readonly Loop loop;
 
-        // The native copy is lent only while the server lives, and another thread may end that at any moment.
+        // The native copies are lent only while the server lives, and another thread may end that at any moment.
         private readonly string game;
+        private readonly PublicKey? ticketIssuer;
+        private readonly string? ticketJournal;
 
-        internal Server(Loop loop, ulong handle, string game)
+        internal Server(Loop loop, ulong handle, ServerConfig config)
             : base(handle)
         {
             this.loop = loop;
-            this.game = game;
+            (game, ticketIssuer, ticketJournal) = (config.Game, config.TicketIssuer, config.TicketJournal);
         }
 
         /// <summary>The IP address and port at which it listens, with the real port where 0 was asked for.</summary>
@@ -55,7 +57,7 @@ namespace Tickwire
             }
         }
 
-        /// <summary>The number of connected peers.</summary>
+        /// <summary>The number of peers, suspended ones included.</summary>
         public int PeerCount
         {
             get
@@ -77,12 +79,12 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Gives a copy of the server's settings.</summary>
+        /// <summary>Gives a copy of the server's settings, without its key and its password.</summary>
         public ServerConfig GetConfig()
         {
             var value = new TwServerConfig { size = (uint)sizeof(TwServerConfig) };
             tw_server_get_config(Handle, &value).Check();
-            return new ServerConfig(value) { Game = game };
+            return new ServerConfig(value) { Game = game, TicketIssuer = ticketIssuer, TicketJournal = ticketJournal };
         }
 
         /// <summary>Gives the server's totals.</summary>
@@ -101,7 +103,7 @@ namespace Tickwire
             return new LinkStats(value);
         }
 
-        /// <summary>Lists the connected peers, as many as fit, and returns how many there are.</summary>
+        /// <summary>Lists the peers, as many as fit, and returns how many there are.</summary>
         public int ListPeers(Span<PeerId> peers)
         {
             uint count;
@@ -127,6 +129,50 @@ namespace Tickwire
             fixed (byte* bytes = data)
             {
                 tw_server_broadcast(Handle, (byte)channel, bytes, (uint)data.Length).Check();
+            }
+        }
+
+        /// <summary>
+        /// Gives how far the oldest undelivered message to a peer on a channel has come, or null unless it spans
+        /// packets.
+        /// </summary>
+        public Progress? GetSendProgress(PeerId peer, Channel channel)
+        {
+            TwProgress value;
+            tw_server_get_send_progress(Handle, (ulong)peer, (byte)channel, &value).Check();
+            return Progress.From(value);
+        }
+
+        /// <summary>
+        /// Gives how far the message that a peer is sending on a channel has come, or null unless it spans packets.
+        /// </summary>
+        public Progress? GetReceiveProgress(PeerId peer, Channel channel)
+        {
+            TwProgress value;
+            tw_server_get_receive_progress(Handle, (ulong)peer, (byte)channel, &value).Check();
+            return Progress.From(value);
+        }
+
+        /// <summary>Whether a peer has gone silent, and may still resume.</summary>
+        public bool IsSuspended(PeerId peer)
+        {
+            uint value;
+            tw_server_is_suspended(Handle, (ulong)peer, &value).Check();
+            return value != 0;
+        }
+
+        /// <summary>
+        /// Sets the most bytes a second that one peer is sent, in place of the config's. Null is no limit.
+        /// </summary>
+        public void SetBytesPerSecond(PeerId peer, int? cap) =>
+            tw_server_set_bytes_per_second(Handle, (ulong)peer, Limit.From(cap)).Check();
+
+        /// <summary>Takes a packet that the game has carried from a client. The next poll reads it.</summary>
+        public void Push(RemoteId remote, ReadOnlySpan<byte> packet)
+        {
+            fixed (byte* bytes = packet)
+            {
+                tw_server_push(Handle, (ulong)remote, bytes, (uint)packet.Length).Check();
             }
         }
 

@@ -44,10 +44,40 @@ namespace Tickwire
             tw_sim_set_conditions(Handle, &native).Check();
         }
 
+        /// <summary>Sets what is wrong with the host of a loop from this sim.</summary>
+        public void SetFaults(Loop host, Faults faults)
+        {
+            TwFaults native = (faults ?? throw new ArgumentNullException(nameof(faults))).Native;
+            tw_sim_set_faults(Handle, HandleOf(host), &native).Check();
+        }
+
+        /// <summary>
+        /// Gives the UDP sockets of a loop's clients new source ports, unknown to them, as a NAT may.
+        /// </summary>
+        public void ChangePorts(Loop host) => tw_sim_change_ports(Handle, HandleOf(host)).Check();
+
+        /// <summary>
+        /// Moves a loop's host to a new address, as from Wi-Fi to mobile data. The sockets that its clients have go
+        /// dead.
+        /// </summary>
+        public void ChangeAddress(Loop host) => tw_sim_change_address(Handle, HandleOf(host)).Check();
+
+        /// <summary>Makes a name stand for these IP addresses. Only <c>localhost</c> is known otherwise.</summary>
+        public void SetName(string name, params string[] addresses)
+        {
+            fixed (byte* nameBytes = Utf8.Encode(name, nameof(name)))
+            fixed (byte* list = Utf8.Encode(string.Join(' ', addresses), nameof(addresses)))
+            {
+                tw_sim_set_name(Handle, nameBytes, list).Check();
+            }
+        }
+
         /// <summary>Moves the clock on.</summary>
         public void Advance(TimeSpan duration) => tw_sim_advance(Handle, Micros.From(duration)).Check();
 
         private protected override Status Destroy(ulong handle) => tw_sim_destroy(handle);
+
+        private static ulong HandleOf(Loop host) => (host ?? throw new ArgumentNullException(nameof(host))).Handle;
 
         private static ulong Create(ulong seed)
         {

@@ -3,6 +3,7 @@
 use tickwire::{Channel, ClientId, PeerId};
 
 use super::enums::{TwClientState, TwStatus};
+use super::keys::TwPublicKey;
 use super::stats::{TwClientStats, TwLinkStats};
 use super::types::{TwChannel, TwClient, TwPeerId, TwTick};
 use crate::runtime::loops::{destroy_member, with_client, with_member};
@@ -81,5 +82,17 @@ pub unsafe extern "C" fn tw_client_send(client: TwClient, channel: TwChannel, da
         // SAFETY: the caller keeps the pointer rules.
         let data = unsafe { array(data, size, "data") }?;
         Ok(client.send(Channel(channel), data)?)
+    })
+}
+
+/// Gives the key that the server has proven, for a game to save and pin the next time.
+///
+/// Until the server has proven one, it fails with `TW_STATUS_NOT_CONNECTED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_get_server_key(client: TwClient, key: *mut TwPublicKey) -> TwStatus {
+    with_client(client, |client| {
+        // SAFETY: the caller keeps the pointer rules.
+        let key = unsafe { Out::new(key, "key") }?;
+        key.set(client.server_key().ok_or(tickwire::Error::NotConnected)?.into())
     })
 }

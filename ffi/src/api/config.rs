@@ -1,17 +1,19 @@
 //! The settings of loops, servers, clients and maps. The defaults are the core's own.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 use std::ptr;
 use std::time::Duration;
 
 use tickwire::{Bounds, ClientConfig, LinkConfig, LoopConfig, MapConfig, ServerConfig};
 
-use super::enums::{TwGridPlane, TwStatus, TwTransport};
+use super::enums::{TwDelivery, TwGridPlane, TwStatus, TwTransport};
+use super::keys::{TwPublicKey, TwServerKey};
 use super::pose::TwVec3;
-use super::types::{flag, micros};
-use crate::runtime::error::Result;
+use super::types::{flag, micros, nonzero};
+use crate::runtime::error::{Error, Result};
 use crate::runtime::guard::guard;
-use crate::runtime::pointer::{self, Config, Growable, optional_text, write_default};
+use crate::runtime::pointer::{self, Config, Growable, array, optional, optional_text, write_default};
+use crate::runtime::text::c_string;
 
 /// The settings of a loop.
 #[repr(C)]
@@ -62,14 +64,32 @@ pub struct TwServerConfig {
     pub max_peers: u32,
     /// The game's name and version, in at most 64 bytes. A client with another is refused. Null is the empty name.
     pub game: *const c_char,
-    /// How long the other side may be silent before the connection ends, or 0 for no limit.
+    /// How long the other side may be silent before the connection is suspended, or 0 for no limit.
     pub timeout_us: u64,
+    /// How much longer a suspended connection can resume. With 0, a silence ends it.
+    pub resume_us: u64,
     /// The most bytes that may wait to be sent on one connection.
     pub queue_bytes: u64,
     /// How many times a second the caller will flush, from 1 to 1,000.
     pub tick_rate: u32,
-    /// Fills what would be padding. Leave it 0.
-    pub reserved: u32,
+    /// A peer that sends more packets, messages and moves than this in a second is disconnected as too fast.
+    pub max_messages_per_second: u32,
+    /// How long each newcomer is held for the game to accept or refuse, or 0 to let it in at once.
+    pub approval_us: u64,
+    /// The key that the server proves itself with. With null, it makes a new one each time it starts.
+    pub key: *const TwServerKey,
+    /// What a client has to know to get in. Null or empty text is no password.
+    pub password: *const c_char,
+    /// The public key of the backend that signs tickets, or null. With one, every client needs a ticket.
+    pub ticket_issuer: *const TwPublicKey,
+    /// The file in which used tickets outlast a restart, or null. With both `ticket_issuer` and `key` it is needed.
+    pub ticket_journal: *const c_char,
+    /// The most bytes a second that one peer is sent, from 1,000 up, or 0 for no limit.
+    pub bytes_per_second: u32,
+    /// How many of `channels` are in use, from 2 to 16.
+    pub channel_count: u32,
+    /// A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
+    pub channels: [u32; 16],
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -79,20 +99,60 @@ unsafe impl Config for TwServerConfig {}
 
 impl Default for TwServerConfig {
     fn default() -> Self {
-        Self::new(&ServerConfig::default(), ptr::null())
+        Self::without_pointers(&ServerConfig::default())
+    }
+}
+
+/// What the pointers from `tw_server_get_config` lead to. It has no place for a secret.
+pub(crate) struct LentConfig {
+    game: CString,
+    /// Boxed, to stay in place when this value moves.
+    ticket_issuer: Option<Box<TwPublicKey>>,
+    ticket_journal: Option<CString>,
+}
+
+impl LentConfig {
+    pub(crate) fn new(config: &ServerConfig) -> Self {
+        Self {
+            game: c_string(&config.game),
+            ticket_issuer: config.ticket_issuer.map(|key| Box::new(key.into())),
+            ticket_journal: config.ticket_journal.as_ref().map(|path| c_string(&path.to_string_lossy())),
+        }
+    }
+
+    pub(crate) fn lend(&self, config: &ServerConfig) -> TwServerConfig {
+        TwServerConfig {
+            game: self.game.as_ptr(),
+            ticket_issuer: self.ticket_issuer.as_deref().map_or(ptr::null(), ptr::from_ref),
+            ticket_journal: self.ticket_journal.as_ref().map_or(ptr::null(), |path| path.as_ptr()),
+            ..TwServerConfig::without_pointers(config)
+        }
     }
 }
 
 impl TwServerConfig {
-    pub(crate) fn new(config: &ServerConfig, game: *const c_char) -> Self {
+    fn without_pointers(config: &ServerConfig) -> Self {
+        let mut channels = [0; tickwire::MAX_CHANNELS];
+        for (place, &delivery) in channels.iter_mut().zip(&config.channels) {
+            *place = TwDelivery::from(delivery) as u32;
+        }
         Self {
             size: Self::SIZE,
             max_peers: config.max_peers,
-            game,
+            game: ptr::null(),
             timeout_us: config.link.timeout.map_or(0, micros),
+            resume_us: micros(config.link.resume),
             queue_bytes: config.link.queue_bytes as u64,
             tick_rate: config.tick_rate,
-            reserved: 0,
+            max_messages_per_second: config.max_messages_per_second,
+            approval_us: config.approval.map_or(0, micros),
+            key: ptr::null(),
+            password: ptr::null(),
+            ticket_issuer: ptr::null(),
+            ticket_journal: ptr::null(),
+            bytes_per_second: config.link.bytes_per_second.unwrap_or(0),
+            channel_count: config.channels.len() as u32,
+            channels,
         }
     }
 
@@ -103,8 +163,19 @@ impl TwServerConfig {
         let mut config = ServerConfig::default();
         config.max_peers = given.max_peers;
         // SAFETY: the pointer rules cover the pointers in a struct too.
-        config.game = unsafe { optional_text(given.game, "game") }?.to_owned();
-        config.link = link_config(given.timeout_us, given.queue_bytes);
+        unsafe {
+            config.game = optional_text(given.game, "game")?.to_owned();
+            config.password = optional_text(given.password, "password")?.into();
+            config.key = optional(given.key, "key")?.map(Into::into);
+            config.ticket_issuer = optional(given.ticket_issuer, "ticket_issuer")?.map(Into::into);
+            config.ticket_journal = nonzero(optional_text(given.ticket_journal, "ticket_journal")?).map(Into::into);
+        }
+        let too_many = Error::OutOfRange { name: "channel_count", value: given.channel_count, allowed: "2 to 16" };
+        let channels = given.channels.get(..given.channel_count as usize).ok_or(too_many)?;
+        config.channels = channels.iter().copied().map(TwDelivery::parse).collect::<Result<_>>()?;
+        config.approval = nonzero(given.approval_us).map(Duration::from_micros);
+        config.max_messages_per_second = given.max_messages_per_second;
+        config.link = link_config(given.timeout_us, given.resume_us, given.queue_bytes, given.bytes_per_second);
         config.tick_rate = given.tick_rate;
         Ok(config)
     }
@@ -127,12 +198,30 @@ pub struct TwClientConfig {
     pub transport: u32,
     /// The game's name and version, which must be the server's. Null is the empty name.
     pub game: *const c_char,
-    /// How long the other side may be silent before the connection ends, or 0 for no limit.
+    /// How long the other side may be silent before the connection is suspended, or 0 for no limit.
     pub timeout_us: u64,
+    /// How much longer a suspended connection can resume. With 0, a silence ends it.
+    pub resume_us: u64,
     /// The most bytes that may wait to be sent on one connection.
     pub queue_bytes: u64,
-    /// How long to try to join.
+    /// How long to try to join, not counting a wait for the game's approval.
     pub connect_timeout_us: u64,
+    /// The server's password, which the server has to prove that it knows too. Null or empty text is none.
+    pub password: *const c_char,
+    /// The key that the server has to prove, or null. Without a key, a password or a ticket, any server is believed.
+    pub server_key: *const TwPublicKey,
+    /// A signed ticket from the game's backend. It is shown only to the server whose key it names.
+    pub ticket: *const u8,
+    /// Up to 4,096 bytes for the game on the server, such as a player's name.
+    pub payload: *const u8,
+    /// How many bytes `ticket` has, or 0 for no ticket.
+    pub ticket_size: u32,
+    /// How many bytes `payload` has.
+    pub payload_size: u32,
+    /// The most bytes a second that the client sends, from 1,000 up, or 0 for no limit.
+    pub bytes_per_second: u32,
+    /// Fills what would be padding. Leave it 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -148,8 +237,17 @@ impl Default for TwClientConfig {
             transport: TwTransport::Auto as u32,
             game: ptr::null(),
             timeout_us: config.link.timeout.map_or(0, micros),
+            resume_us: micros(config.link.resume),
             queue_bytes: config.link.queue_bytes as u64,
             connect_timeout_us: micros(config.connect_timeout),
+            password: ptr::null(),
+            server_key: ptr::null(),
+            ticket: ptr::null(),
+            payload: ptr::null(),
+            ticket_size: 0,
+            payload_size: 0,
+            bytes_per_second: config.link.bytes_per_second.unwrap_or(0),
+            reserved: 0,
         }
     }
 }
@@ -162,8 +260,14 @@ impl TwClientConfig {
         let mut config = ClientConfig::default();
         config.transport = TwTransport::parse(given.transport)?;
         // SAFETY: the pointer rules cover the pointers in a struct too.
-        config.game = unsafe { optional_text(given.game, "game") }?.to_owned();
-        config.link = link_config(given.timeout_us, given.queue_bytes);
+        unsafe {
+            config.game = optional_text(given.game, "game")?.to_owned();
+            config.password = optional_text(given.password, "password")?.into();
+            config.server_key = optional(given.server_key, "server_key")?.map(Into::into);
+            config.ticket = nonzero(array(given.ticket, given.ticket_size, "ticket")?).map(<[u8]>::to_vec);
+            config.payload = array(given.payload, given.payload_size, "payload")?.to_vec();
+        }
+        config.link = link_config(given.timeout_us, given.resume_us, given.queue_bytes, given.bytes_per_second);
         config.connect_timeout = Duration::from_micros(given.connect_timeout_us);
         Ok(config)
     }
@@ -177,9 +281,11 @@ pub unsafe extern "C" fn tw_client_config_default(config: *mut TwClientConfig, s
 }
 
 /// A link's settings are fields of the structs above, because a struct that may grow cannot lie inside another.
-fn link_config(timeout_us: u64, queue_bytes: u64) -> LinkConfig {
+fn link_config(timeout_us: u64, resume_us: u64, queue_bytes: u64, bytes_per_second: u32) -> LinkConfig {
     let mut link = LinkConfig::default();
-    link.timeout = (timeout_us != 0).then(|| Duration::from_micros(timeout_us));
+    link.timeout = nonzero(timeout_us).map(Duration::from_micros);
+    link.resume = Duration::from_micros(resume_us);
+    link.bytes_per_second = nonzero(bytes_per_second);
     link.queue_bytes = queue_bytes.try_into().unwrap_or(usize::MAX);
     link
 }

@@ -2,7 +2,7 @@
 //!
 //! These types only ever travel to C. From C they come as plain integers, and are checked.
 
-use tickwire::{ClientState, Plane, Reason, Transport, TransportChoice};
+use tickwire::{ClientState, Delivery, Plane, Reason, Transport, TransportChoice};
 
 use crate::runtime::error::{Error, Result};
 
@@ -54,6 +54,10 @@ pub enum TwStatus {
     InvalidOperation = 20,
     /// A stated limit would be passed.
     LimitReached = 21,
+    /// A key, or a file of keys or spent tickets, cannot be used.
+    InvalidKey = 22,
+    /// A file cannot be read or written.
+    File = 23,
 }
 
 /// What happened. Types that start with Peer come from a server, and the others from a client.
@@ -64,7 +68,7 @@ pub enum TwEventType {
     Unknown = 0,
     /// A peer has joined. Sets: peer.
     PeerConnected = 1,
-    /// A newcomer was turned away. Sets: address, reason, text.
+    /// A newcomer did not get in. Sets: address, reason, text, and peer if it was held for approval.
     PeerRefused = 2,
     /// A peer has gone. Sets: peer, reason, text.
     PeerDisconnected = 3,
@@ -74,6 +78,12 @@ pub enum TwEventType {
     PeerMoved = 5,
     /// A peer's move was not allowed. Sets: peer, entity.
     PeerMoveRefused = 6,
+    /// A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
+    PeerRequested = 7,
+    /// A peer has gone silent, and keeps its id, its entities and its queues while it may resume. Sets: peer.
+    PeerSuspended = 8,
+    /// A suspended peer is back, and has lost no reliable message. Sets: peer.
+    PeerResumed = 9,
     /// The client has joined. Sets: peer, which is its own id.
     Connected = 256,
     /// The client could not join. Sets: reason, text.
@@ -92,6 +102,10 @@ pub enum TwEventType {
     Moved = 263,
     /// An entity went out of view. Sets: entity.
     Left = 264,
+    /// The server has gone silent. The client keeps its view and its queues, and tries to resume.
+    Suspended = 265,
+    /// The connection is back, and has lost no reliable message.
+    Resumed = 266,
 }
 
 /// Why a connection was refused or ended.
@@ -120,6 +134,22 @@ pub enum TwReason {
     TooSlow = 9,
     /// The other side broke the protocol.
     ProtocolError = 10,
+    /// The password is wrong.
+    WrongPassword = 11,
+    /// The client is banned from this server.
+    Banned = 12,
+    /// The game on the server declined the client.
+    Refused = 13,
+    /// The ticket is missing, not valid here, expired or used.
+    BadTicket = 14,
+    /// The server does not have the key that the client expects.
+    KeyMismatch = 15,
+    /// The server is not taking newcomers at present.
+    NotAccepting = 16,
+    /// Too many attempts to connect are under way.
+    Busy = 17,
+    /// The client sent more messages than the server allows.
+    TooFast = 18,
 }
 
 impl From<Reason> for TwReason {
@@ -135,6 +165,14 @@ impl From<Reason> for TwReason {
             Reason::NameNotFound => Self::NameNotFound,
             Reason::TooSlow => Self::TooSlow,
             Reason::ProtocolError => Self::ProtocolError,
+            Reason::WrongPassword => Self::WrongPassword,
+            Reason::Banned => Self::Banned,
+            Reason::Refused => Self::Refused,
+            Reason::BadTicket => Self::BadTicket,
+            Reason::KeyMismatch => Self::KeyMismatch,
+            Reason::NotAccepting => Self::NotAccepting,
+            Reason::Busy => Self::Busy,
+            Reason::TooFast => Self::TooFast,
             _ => Self::None,
         }
     }
@@ -151,6 +189,8 @@ pub enum TwTransport {
     Udp = 1,
     /// TCP.
     Tcp = 2,
+    /// A transport of the game's own. A client's settings never hold this.
+    Custom = 3,
 }
 
 impl TwTransport {
@@ -159,7 +199,7 @@ impl TwTransport {
             0 => Ok(TransportChoice::Auto),
             1 => Ok(TransportChoice::Udp),
             2 => Ok(TransportChoice::Tcp),
-            _ => Err(Error::OutOfRange { name: "transport", value, allowed: "a value of TwTransport" }),
+            _ => Err(Error::OutOfRange { name: "transport", value, allowed: "the TwTransport for auto, UDP or TCP" }),
         }
     }
 }
@@ -169,6 +209,7 @@ impl From<Transport> for TwTransport {
         match transport {
             Transport::Udp => Self::Udp,
             Transport::Tcp => Self::Tcp,
+            Transport::Custom => Self::Custom,
             _ => Self::Auto,
         }
     }
@@ -186,6 +227,8 @@ pub enum TwClientState {
     Connected = 2,
     /// It is delivering what it had queued, and will then leave.
     Disconnecting = 3,
+    /// The server has gone silent, and it is looking for a way back. It can still queue messages.
+    Resuming = 4,
 }
 
 impl From<ClientState> for TwClientState {
@@ -193,9 +236,48 @@ impl From<ClientState> for TwClientState {
         match state {
             ClientState::Connecting => Self::Connecting,
             ClientState::Connected => Self::Connected,
+            ClientState::Resuming => Self::Resuming,
             ClientState::Disconnecting => Self::Disconnecting,
             ClientState::Disconnected => Self::Disconnected,
             _ => Self::Disconnected,
+        }
+    }
+}
+
+/// What a channel promises about its messages.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TwDelivery {
+    /// Each arrives once, in order.
+    ReliableOrdered = 0,
+    /// Each arrives once, and a lost one does not hold up later ones.
+    ReliableUnordered = 1,
+    /// Each arrives at most once, in any order.
+    Unreliable = 2,
+    /// Each arrives at most once, and never after a later one.
+    UnreliableSequenced = 3,
+}
+
+impl TwDelivery {
+    pub(crate) fn parse(value: u32) -> Result<Delivery> {
+        match value {
+            0 => Ok(Delivery::ReliableOrdered),
+            1 => Ok(Delivery::ReliableUnordered),
+            2 => Ok(Delivery::Unreliable),
+            3 => Ok(Delivery::UnreliableSequenced),
+            _ => Err(Error::OutOfRange { name: "channels", value, allowed: "values of TwDelivery" }),
+        }
+    }
+}
+
+impl From<Delivery> for TwDelivery {
+    fn from(delivery: Delivery) -> Self {
+        match delivery {
+            Delivery::ReliableOrdered => Self::ReliableOrdered,
+            Delivery::ReliableUnordered => Self::ReliableUnordered,
+            Delivery::Unreliable => Self::Unreliable,
+            Delivery::UnreliableSequenced => Self::UnreliableSequenced,
+            _ => Self::Unreliable,
         }
     }
 }

@@ -37,9 +37,9 @@ pub struct TwEvent {
     pub text: *const c_char,
     /// Where a refused newcomer came from. Never null.
     pub address: *const c_char,
-    /// The bytes of a message.
+    /// The bytes of a message, or of a newcomer's payload.
     pub data: *const u8,
-    /// How many bytes the message has.
+    /// How many bytes `data` has.
     pub data_size: u32,
     /// The channel of a message.
     pub channel: TwChannel,
@@ -130,7 +130,11 @@ impl TwEvent {
     }
 
     fn message(event_type: TwEventType, channel: Channel, data: &[u8]) -> Self {
-        Self { channel: channel.0, data: data.as_ptr(), data_size: data.len() as u32, ..Self::new(event_type) }
+        Self { channel: channel.0, ..Self::carrying(event_type, data) }
+    }
+
+    fn carrying(event_type: TwEventType, data: &[u8]) -> Self {
+        Self { data: data.as_ptr(), data_size: data.len() as u32, ..Self::new(event_type) }
     }
 }
 
@@ -138,7 +142,13 @@ fn from_server(event: ServerEvent<'_>, texts: &mut Texts) -> TwEvent {
     use TwEventType as Type;
     match event {
         ServerEvent::Connected { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerConnected) },
-        ServerEvent::Refused { address, reason, text, .. } => TwEvent {
+        ServerEvent::Requested { peer, payload, .. } => {
+            TwEvent { peer: peer.to_bits(), ..TwEvent::carrying(Type::PeerRequested, payload) }
+        }
+        ServerEvent::Suspended { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerSuspended) },
+        ServerEvent::Resumed { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerResumed) },
+        ServerEvent::Refused { peer, address, reason, text, .. } => TwEvent {
+            peer: peer.map_or(0, PeerId::to_bits),
             address: texts.keep(&address.to_string()),
             ..TwEvent::ending(Type::PeerRefused, reason, texts.keep(text))
         },
@@ -167,6 +177,8 @@ fn from_client(event: ClientEvent<'_>, texts: &mut Texts) -> TwEvent {
         ClientEvent::Connected { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::Connected) },
         ClientEvent::Refused { reason, text, .. } => TwEvent::ending(Type::Refused, reason, texts.keep(text)),
         ClientEvent::Disconnected { reason, text, .. } => TwEvent::ending(Type::Disconnected, reason, texts.keep(text)),
+        ClientEvent::Suspended { .. } => TwEvent::new(Type::Suspended),
+        ClientEvent::Resumed { .. } => TwEvent::new(Type::Resumed),
         ClientEvent::Message { channel, data, .. } => TwEvent::message(Type::Message, channel, data),
         ClientEvent::MapEntered { map, avatar, .. } => {
             TwEvent { map: map.to_bits(), entity: avatar.to_bits(), ..TwEvent::new(Type::MapEntered) }

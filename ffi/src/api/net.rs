@@ -8,12 +8,13 @@ use tickwire::Loop;
 use super::config::{TwClientConfig, TwLoopConfig, TwServerConfig};
 use super::enums::TwStatus;
 use super::event::TwEventBatch;
+use super::sim::TwConditions;
 use super::types::{TwClient, TwLoop, TwServer};
 use crate::runtime::error::Result;
 use crate::runtime::guard::guard;
 use crate::runtime::log_queue;
 use crate::runtime::loops::{Clock, LOOPS, LoopState};
-use crate::runtime::pointer::{Out, text, write};
+use crate::runtime::pointer::{self, Out, text, write};
 
 /// The longest that a waiting poll keeps another thread from destroying its loop. Four wake-ups a second cost an idle
 /// server next to nothing.
@@ -120,4 +121,21 @@ pub extern "C" fn tw_loop_flush(net: TwLoop) -> TwStatus {
 pub unsafe extern "C" fn tw_loop_get_time(net: TwLoop, now_us: *mut u64) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
     LOOPS.with(net, |state| unsafe { write(now_us, "now_us", state.net.now().as_micros()) })
+}
+
+/// Gives the date on the loop's host, in seconds since 1970. Only tickets use it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_loop_get_date(net: TwLoop, date: *mut u64) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    LOOPS.with(net, |state| unsafe { write(date, "date", state.net.date()) })
+}
+
+/// Does this to all of the loop's packets, once on their way out and once on their way in. Null switches it off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_loop_set_conditions(net: TwLoop, conditions: *const TwConditions) -> TwStatus {
+    LOOPS.with(net, |state| {
+        // SAFETY: the caller keeps the pointer rules.
+        let conditions = unsafe { pointer::config(conditions, "conditions") }?;
+        Ok(state.net.set_conditions(conditions.into())?)
+    })
 }

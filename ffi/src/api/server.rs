@@ -4,13 +4,12 @@ use std::ffi::c_char;
 
 use tickwire::{Channel, PeerId, ServerId};
 
-use super::config::TwServerConfig;
+use super::config::{LentConfig, TwServerConfig};
 use super::enums::TwStatus;
 use super::stats::{TwLinkStats, TwServerStats};
-use super::types::{TwAddress, TwChannel, TwPeerId, TwServer, TwTick};
+use super::types::{TwAddress, TwChannel, TwPeerId, TwServer, TwTick, nonzero};
 use crate::runtime::loops::{destroy_member, with_member, with_server};
 use crate::runtime::pointer::{Out, array, optional_text, write, write_list};
-use crate::runtime::text::c_string;
 
 /// Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
 #[unsafe(no_mangle)]
@@ -47,14 +46,15 @@ pub unsafe extern "C" fn tw_server_get_address(server: TwServer, address: *mut T
     with_member(server, |state, id| unsafe { write(address, "address", state.net.local_addr(id)?.into()) })
 }
 
-/// Gives the server's settings. Their text is lent until the server is destroyed.
+/// Gives the server's settings, with null for its key and its password. What they point to is lent until
+/// the server is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_get_config(server: TwServer, config: *mut TwServerConfig) -> TwStatus {
     with_member(server, |state, id| {
         let current = state.net.server(id)?.config();
-        let game = state.games.entry(id).or_insert_with(|| c_string(&current.game));
+        let lent = state.configs.entry(id).or_insert_with(|| LentConfig::new(current));
         // SAFETY: the caller keeps the pointer rules.
-        unsafe { Out::growable(config, "config") }?.set(TwServerConfig::new(current, game.as_ptr()))
+        unsafe { Out::growable(config, "config") }?.set(lent.lend(current))
     })
 }
 
@@ -72,14 +72,14 @@ pub unsafe extern "C" fn tw_server_get_stats(server: TwServer, stats: *mut TwSer
     with_server(server, |server| unsafe { Out::growable(stats, "stats") }?.set(server.stats().into()))
 }
 
-/// Gives the number of connected peers.
+/// Gives the number of peers, suspended ones included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_get_peer_count(server: TwServer, count: *mut u32) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
     with_server(server, |server| unsafe { write(count, "count", server.peer_count() as u32) })
 }
 
-/// Lists the connected peers.
+/// Lists the peers, suspended ones included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_list_peers(
     server: TwServer,
@@ -146,4 +146,20 @@ pub unsafe extern "C" fn tw_server_kick(server: TwServer, peer: TwPeerId, text: 
         let text = unsafe { optional_text(text, "text") }?;
         Ok(server.kick(PeerId::from_bits(peer), text)?)
     })
+}
+
+/// Gives a flag: whether a peer has gone silent, and may still resume.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_is_suspended(server: TwServer, peer: TwPeerId, is_suspended: *mut u32) -> TwStatus {
+    with_server(server, |server| {
+        let suspended = server.is_suspended(PeerId::from_bits(peer))?;
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write(is_suspended, "is_suspended", suspended.into()) }
+    })
+}
+
+/// Sets the most bytes a second that one peer is sent, in place of the config's. 0 is no limit.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_server_set_bytes_per_second(server: TwServer, peer: TwPeerId, cap: u32) -> TwStatus {
+    with_server(server, |server| Ok(server.set_bytes_per_second(PeerId::from_bits(peer), nonzero(cap))?))
 }

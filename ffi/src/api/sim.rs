@@ -1,17 +1,19 @@
 //! The virtual network, on which a game's tests run without sockets or waiting.
 
+use std::ffi::c_char;
 use std::time::Duration;
 
-use tickwire::Conditions;
-use tickwire::sim::Sim;
+use tickwire::sim::{Faults, Sim};
+use tickwire::{Conditions, Loop};
 
 use super::enums::TwStatus;
-use super::types::{TwLoop, TwSim, micros};
+use super::types::{TwLoop, TwSim, flag, micros, nonzero, parse_ip};
+use crate::runtime::error::Result;
 use crate::runtime::guard::guard;
 use crate::runtime::handle::Tag;
 use crate::runtime::log_queue;
 use crate::runtime::loops::{Clock, LOOPS, LoopState};
-use crate::runtime::pointer::{self, Config, Growable, Out, write, write_default};
+use crate::runtime::pointer::{self, Config, Growable, Out, text, write, write_default};
 use crate::runtime::table::Table;
 
 pub(crate) static SIMS: Table<Sim> = Table::new(Tag::Sim);
@@ -32,6 +34,12 @@ pub struct TwConditions {
     pub delay_us: u64,
     /// How much the delay varies, to either side.
     pub jitter_us: u64,
+    /// With a rate, a datagram that would wait longer than this for its turn is dropped.
+    pub buffer_us: u64,
+    /// The rate at which one host's packets get through, from 1,000 up, or 0 for no limit.
+    pub bytes_per_second: u32,
+    /// Fills what would be padding. Leave it 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -41,8 +49,19 @@ unsafe impl Config for TwConditions {}
 
 impl Default for TwConditions {
     fn default() -> Self {
-        let Conditions { loss, duplicates, reordering, delay, jitter, .. } = Conditions::default();
-        Self { size: Self::SIZE, loss, duplicates, reordering, delay_us: micros(delay), jitter_us: micros(jitter) }
+        let Conditions { loss, duplicates, reordering, delay, jitter, buffer, bytes_per_second, .. } =
+            Conditions::default();
+        Self {
+            size: Self::SIZE,
+            loss,
+            duplicates,
+            reordering,
+            delay_us: micros(delay),
+            jitter_us: micros(jitter),
+            buffer_us: micros(buffer),
+            bytes_per_second: bytes_per_second.unwrap_or(0),
+            reserved: 0,
+        }
     }
 }
 
@@ -54,6 +73,8 @@ impl From<TwConditions> for Conditions {
         conditions.reordering = given.reordering;
         conditions.delay = Duration::from_micros(given.delay_us);
         conditions.jitter = Duration::from_micros(given.jitter_us);
+        conditions.buffer = Duration::from_micros(given.buffer_us);
+        conditions.bytes_per_second = nonzero(given.bytes_per_second);
         conditions
     }
 }
@@ -116,4 +137,105 @@ pub extern "C" fn tw_sim_advance(sim: TwSim, duration_us: u64) -> TwStatus {
 pub unsafe extern "C" fn tw_sim_get_time(sim: TwSim, now_us: *mut u64) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
     SIMS.with(sim, |sim| unsafe { write(now_us, "now_us", sim.now().as_micros()) })
+}
+
+/// What is wrong with one virtual host's network.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TwFaults {
+    /// The size of this struct.
+    pub size: u32,
+    /// A flag: UDP from the host is dropped.
+    pub udp_out_blocked: u32,
+    /// A flag: UDP to the host is dropped.
+    pub udp_in_blocked: u32,
+    /// A flag: TCP is dropped both ways. A stream that is used meanwhile stays silent for good.
+    pub tcp_blocked: u32,
+    /// Larger datagrams are dropped both ways, as in a tunnel. 0 is no limit.
+    pub max_datagram: u32,
+    /// Fills what would be padding. Leave it 0.
+    pub reserved: u32,
+    /// How many seconds the host's date is ahead.
+    pub date_offset: i64,
+}
+
+// SAFETY: it is `repr(C)` and starts with its size.
+unsafe impl Growable for TwFaults {}
+// SAFETY: it holds no enum or reference.
+unsafe impl Config for TwFaults {}
+
+impl Default for TwFaults {
+    fn default() -> Self {
+        Self {
+            size: Self::SIZE,
+            udp_out_blocked: 0,
+            udp_in_blocked: 0,
+            tcp_blocked: 0,
+            max_datagram: 0,
+            reserved: 0,
+            date_offset: 0,
+        }
+    }
+}
+
+impl TwFaults {
+    fn parse(self) -> Result<Faults> {
+        let mut faults = Faults::default();
+        faults.udp_out_blocked = flag(self.udp_out_blocked, "udp_out_blocked")?;
+        faults.udp_in_blocked = flag(self.udp_in_blocked, "udp_in_blocked")?;
+        faults.tcp_blocked = flag(self.tcp_blocked, "tcp_blocked")?;
+        faults.max_datagram = nonzero(self.max_datagram);
+        faults.date_offset = self.date_offset;
+        Ok(faults)
+    }
+}
+
+/// Runs the body of an export on a sim and a loop. It never holds both locks, so their order cannot matter.
+fn with_host(sim: TwSim, net: TwLoop, body: impl FnOnce(&Sim, &Loop) -> Result) -> TwStatus {
+    let mut found = None;
+    let status = SIMS.with(sim, |sim| {
+        found = Some(sim.clone());
+        Ok(())
+    });
+    found.map_or(status, |sim| LOOPS.with(net, |state| body(&sim, &state.net)))
+}
+
+/// Fills in a host with nothing wrong. `size` is `sizeof(TwFaults)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_faults_default(faults: *mut TwFaults, size: u32) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe { write_default(faults, size, "faults") })
+}
+
+/// Sets what is wrong with the host of a loop from this sim. Null is nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_sim_set_faults(sim: TwSim, net: TwLoop, faults: *const TwFaults) -> TwStatus {
+    with_host(sim, net, |sim, host| {
+        // SAFETY: the caller keeps the pointer rules.
+        let faults = unsafe { pointer::config(faults, "faults") }?;
+        Ok(sim.set_faults(host, faults.parse()?)?)
+    })
+}
+
+/// Gives the UDP sockets of a loop's clients new source ports, unknown to them, as a NAT may.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_sim_change_ports(sim: TwSim, net: TwLoop) -> TwStatus {
+    with_host(sim, net, |sim, host| Ok(sim.change_ports(host)?))
+}
+
+/// Moves a loop's host to a new address, as from Wi-Fi to mobile data. The sockets that its clients have go dead.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_sim_change_address(sim: TwSim, net: TwLoop) -> TwStatus {
+    with_host(sim, net, |sim, host| Ok(sim.change_address(host)?))
+}
+
+/// Makes a name stand for IP addresses, which spaces separate. Only `localhost` is known otherwise.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_sim_set_name(sim: TwSim, name: *const c_char, addresses: *const c_char) -> TwStatus {
+    SIMS.with(sim, |sim| {
+        // SAFETY: the caller keeps the pointer rules.
+        let (name, addresses) = unsafe { (text(name, "name")?, text(addresses, "addresses")?) };
+        sim.set_name(name, &addresses.split_whitespace().map(parse_ip).collect::<Result<Vec<_>>>()?);
+        Ok(())
+    })
 }

@@ -3,7 +3,7 @@
 use tickwire::{ClientStats, LinkStats, ServerStats};
 
 use super::enums::{TwStatus, TwTransport};
-use super::types::{TwAddress, micros};
+use super::types::{TwAddress, TwRemoteId, micros};
 use crate::runtime::guard::guard;
 use crate::runtime::pointer::{Growable, write_default};
 
@@ -133,6 +133,8 @@ pub struct TwLinkStats {
     pub unreliable_dropped: u64,
     /// Bytes that wait to be sent or acknowledged.
     pub queued_bytes: u64,
+    /// Over the game's own transport, the game's name for the other side. Otherwise 0.
+    pub remote_id: TwRemoteId,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -153,6 +155,7 @@ impl Default for TwLinkStats {
             bytes_received: 0,
             unreliable_dropped: 0,
             queued_bytes: 0,
+            remote_id: 0,
         }
     }
 }
@@ -172,6 +175,7 @@ impl From<LinkStats> for TwLinkStats {
             bytes_received: stats.bytes_received,
             unreliable_dropped: stats.unreliable_dropped,
             queued_bytes: stats.queued_bytes as u64,
+            remote_id: stats.remote_id.map_or(0, |remote| remote.0),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use tickwire::Channel;
@@ -28,6 +28,8 @@ pub type TwMapId = u64;
 pub type TwEntityId = u64;
 /// The number of a server's tick.
 pub type TwTick = u64;
+/// The game's own name for a client that it carries packets for, such as a Steam id.
+pub type TwRemoteId = u64;
 /// The number of a channel, which decides how a message is delivered.
 pub type TwChannel = u8;
 
@@ -41,6 +43,18 @@ pub const TW_DEFAULT_PORT: u16 = 4585;
 pub const TW_MAX_MESSAGE_BYTES: u32 = 16777216;
 /// The size of the largest unreliable message.
 pub const TW_MAX_UNRELIABLE_BYTES: u32 = 8192;
+/// The most channels that a server can declare.
+pub const TW_MAX_CHANNELS: u32 = 16;
+/// The size of the largest packet that a game is given to carry.
+pub const TW_MAX_PACKET_BYTES: u32 = 1200;
+/// The size of the largest payload that a client can show when it asks to join.
+pub const TW_MAX_PAYLOAD_BYTES: u32 = 4096;
+/// The size of the longest user id in a ticket.
+pub const TW_MAX_USER_BYTES: u32 = 128;
+/// The most bytes of the game's own that a ticket holds.
+pub const TW_MAX_TICKET_DATA_BYTES: u32 = 2048;
+/// A size that no signed ticket exceeds.
+pub const TW_MAX_TICKET_BYTES: u32 = 2432;
 
 // The generators need literals.
 const _: () = {
@@ -48,6 +62,10 @@ const _: () = {
     assert!(TW_DEFAULT_PORT == tickwire::DEFAULT_PORT);
     assert!(TW_MAX_MESSAGE_BYTES as usize == tickwire::MAX_MESSAGE_BYTES);
     assert!(TW_MAX_UNRELIABLE_BYTES as usize == tickwire::MAX_UNRELIABLE_BYTES);
+    assert!(TW_MAX_CHANNELS as usize == tickwire::MAX_CHANNELS);
+    assert!(TW_MAX_PACKET_BYTES as usize == tickwire::MAX_PACKET_BYTES);
+    assert!(TW_MAX_PAYLOAD_BYTES as usize == tickwire::MAX_PAYLOAD_BYTES);
+    assert!(TW_MAX_USER_BYTES as usize == tickwire::MAX_USER_BYTES);
 };
 
 /// An IP address and a port.
@@ -83,4 +101,22 @@ pub(crate) fn flag(value: u32, name: &'static str) -> Result<bool> {
         0 | 1 => Ok(value == 1),
         _ => Err(Error::OutOfRange { name, value, allowed: "0 or 1" }),
     }
+}
+
+/// C has no optional numbers, so 0 stands for none.
+pub(crate) fn nonzero<T: Default + PartialEq>(value: T) -> Option<T> {
+    (value != T::default()).then_some(value)
+}
+
+/// Takes a port too, and ignores it, since events and statistics give addresses with one.
+pub(crate) fn parse_ip(text: &str) -> Result<IpAddr> {
+    let ip = text.parse().or_else(|_| text.parse().map(|address: SocketAddr| address.ip()));
+    ip.map_err(|_| tickwire::Error::InvalidAddress(format!("{text:?} is not an IP address; give IP or IP:PORT")).into())
+}
+
+/// Text for a field that is known to be longer than it.
+pub(crate) fn c_chars<const N: usize>(text: &str) -> [c_char; N] {
+    let mut chars = [0; N];
+    chars[..N - 1].iter_mut().zip(text.bytes()).for_each(|(place, byte)| *place = byte as c_char);
+    chars
 }

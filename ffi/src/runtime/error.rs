@@ -88,6 +88,8 @@ fn status_of(error: &tickwire::Error) -> TwStatus {
         Core::InvalidPose { .. } => TwStatus::InvalidPose,
         Core::InvalidOperation { .. } => TwStatus::InvalidOperation,
         Core::LimitReached { .. } => TwStatus::LimitReached,
+        Core::InvalidKey { .. } => TwStatus::InvalidKey,
+        Core::File { .. } => TwStatus::File,
         _ => TwStatus::Unknown,
     }
 }

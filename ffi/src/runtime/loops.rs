@@ -1,7 +1,6 @@
 //! What stands behind a loop's handle, and how the handles of its servers and clients lead there.
 
 use std::collections::BTreeMap;
-use std::ffi::CString;
 
 use tickwire::{Client, ClientId, Loop, Server, ServerId};
 
@@ -9,6 +8,8 @@ use super::error::{Error, Result};
 use super::guard::{catch, guard};
 use super::handle::{Handle, Tag};
 use super::table::{Entry, Table};
+use crate::api::config::LentConfig;
+use crate::api::custom::PacketBuffer;
 use crate::api::enums::TwStatus;
 use crate::api::event::EventBuffer;
 
@@ -25,16 +26,25 @@ pub(crate) struct LoopState {
     pub(crate) net: Loop,
     pub(crate) clock: Clock,
     pub(crate) events: EventBuffer,
+    pub(crate) packets: PacketBuffer,
     pub(crate) servers: Members<ServerId>,
     pub(crate) clients: Members<ClientId>,
-    /// The game names that `tw_server_get_config` has lent.
-    pub(crate) games: BTreeMap<ServerId, CString>,
+    /// What `tw_server_get_config` has lent.
+    pub(crate) configs: BTreeMap<ServerId, LentConfig>,
 }
 
 impl LoopState {
     pub(crate) fn new(net: Loop, clock: Clock) -> Self {
         let (servers, clients) = (Members::new(), Members::new());
-        Self { net, clock, events: EventBuffer::new(), servers, clients, games: BTreeMap::new() }
+        Self {
+            net,
+            clock,
+            events: EventBuffer::new(),
+            packets: PacketBuffer::default(),
+            servers,
+            clients,
+            configs: BTreeMap::new(),
+        }
     }
 }
 
@@ -53,7 +63,7 @@ impl Member for ServerId {
     }
 
     fn remove(self, state: &mut LoopState) -> tickwire::Result<()> {
-        state.games.remove(&self);
+        state.configs.remove(&self);
         state.net.remove_server(self)
     }
 }

@@ -60,6 +60,12 @@ pub(crate) unsafe fn read<T: Copy>(pointer: *const T, name: &'static str) -> Res
     Ok(unsafe { pointer.read() })
 }
 
+/// Copies one value that null leaves out, of a type for which every bit pattern is valid.
+pub(crate) unsafe fn optional<T: Copy>(pointer: *const T, name: &'static str) -> Result<Option<T>> {
+    // SAFETY: the contract is the same.
+    (!pointer.is_null()).then(|| unsafe { read(pointer, name) }).transpose()
+}
+
 /// Borrows an array, of a type for which every bit pattern is valid.
 pub(crate) unsafe fn array<'a, T>(pointer: *const T, count: u32, name: &'static str) -> Result<&'a [T]> {
     if count == 0 {
@@ -124,20 +130,20 @@ pub(crate) unsafe fn write<T: Copy>(pointer: *mut T, name: &'static str, value: 
     unsafe { Out::new(pointer, name) }?.set(value)
 }
 
-/// Answers a call that lists ids: as many as fit, and how many there are.
-pub(crate) unsafe fn write_list(
-    pointer: *mut u64,
+/// Answers a call that lists ids or bytes: as many as fit, and how many there are.
+pub(crate) unsafe fn write_list<T>(
+    pointer: *mut T,
     capacity: u32,
     count: *mut u32,
     name: &'static str,
-    ids: impl Iterator<Item = u64>,
+    items: impl Iterator<Item = T>,
 ) -> Result {
     // SAFETY: the contract is the same.
     let (room, count) = unsafe { (out_array(pointer, capacity, name)?, Out::new(count, "count")?) };
     let mut total = 0;
-    for id in ids {
+    for item in items {
         if let Some(place) = room.get_mut(total as usize) {
-            place.write(id);
+            place.write(item);
         }
         total += 1;
     }

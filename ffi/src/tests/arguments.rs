@@ -4,7 +4,7 @@ use std::ptr::{null, null_mut};
 
 use tickwire::Reason;
 
-use super::{Game, get, message, ok, take_turn};
+use super::{Game, assert_invalid, get, ok, take_turn};
 use crate::api::config::{TwClientConfig, TwMapConfig, TwServerConfig, tw_map_config_default};
 use crate::api::enums::{TwEventType, TwReason, TwStatus};
 use crate::api::library::{tw_abi_version, tw_reason_get_name};
@@ -19,12 +19,6 @@ use crate::api::sim::{TwConditions, tw_sim_advance, tw_sim_set_conditions};
 use crate::api::stats::TwServerStats;
 use crate::api::ticker::{tw_ticker_advance, tw_ticker_create, tw_ticker_get_wait};
 use crate::runtime::pointer::{self, Config, Growable, Out};
-
-#[track_caller]
-fn assert_invalid(status: TwStatus, name: &str) {
-    assert_eq!(status, TwStatus::InvalidArgument);
-    assert!(message().starts_with(&format!("`{name}` ")), "{}", message());
-}
 
 #[test]
 fn a_bad_pointer_is_refused_by_name_before_anything_changes() {

@@ -5,7 +5,9 @@
 
 mod allocation;
 mod arguments;
+mod connections;
 mod handles;
+mod keys;
 mod log;
 mod panics;
 
@@ -15,6 +17,7 @@ use std::ptr::null;
 
 use parking_lot::{Mutex, MutexGuard};
 
+use crate::api::config::{TwClientConfig, TwServerConfig};
 use crate::api::enums::{TwEventType, TwStatus};
 use crate::api::event::{TwEvent, TwEventBatch};
 use crate::api::library::{tw_error_get_message, tw_library_close};
@@ -34,6 +37,12 @@ fn get<T>(call: impl FnOnce(*mut T) -> TwStatus) -> T {
     let mut value = MaybeUninit::uninit();
     ok(call(value.as_mut_ptr()));
     unsafe { value.assume_init() }
+}
+
+#[track_caller]
+fn assert_invalid(status: TwStatus, name: &str) {
+    assert_eq!(status, TwStatus::InvalidArgument);
+    assert!(message().starts_with(&format!("`{name}` ")), "{}", message());
 }
 
 fn message() -> String {
@@ -61,12 +70,20 @@ impl Game {
     fn new() -> Self {
         let sim = get(|sim| unsafe { tw_sim_create(1, sim) });
         let net = get(|net| unsafe { tw_sim_create_loop(sim, net) });
-        let server = get(|server| unsafe { tw_loop_listen(net, c":0".as_ptr(), null(), server) });
-        let address = get(|address| unsafe { tw_server_get_address(server, address) });
-        let client = get(|client| unsafe { tw_loop_connect(net, address.text.as_ptr(), null(), client) });
-        let mut game = Self { sim, net, server, client, peer: 0 };
+        let mut game = Self { sim, net, server: 0, client: 0, peer: 0 };
+        game.server = game.listen(null());
+        game.client = game.connect(game.server, null());
         game.peer = game.await_event(TwEventType::Connected).peer;
         game
+    }
+
+    fn listen(&self, config: *const TwServerConfig) -> TwServer {
+        get(|server| unsafe { tw_loop_listen(self.net, c":0".as_ptr(), config, server) })
+    }
+
+    fn connect(&self, server: TwServer, config: *const TwClientConfig) -> TwClient {
+        let address = get(|address| unsafe { tw_server_get_address(server, address) });
+        get(|client| unsafe { tw_loop_connect(self.net, address.text.as_ptr(), config, client) })
     }
 
     fn frame(&self) -> TwEventBatch {

@@ -1,5 +1,6 @@
 //! The C and C# bindings, built and run as their users would. They are one test program so that each is built once.
 
+mod admission;
 mod csharp;
 mod foreign_client;
 mod foreign_server;

@@ -106,6 +106,14 @@ namespace Tickwire
         ///  A stated limit would be passed.
         /// </summary>
         LimitReached = 21,
+        /// <summary>
+        ///  A key, or a file of keys or spent tickets, cannot be used.
+        /// </summary>
+        InvalidKey = 22,
+        /// <summary>
+        ///  A file cannot be read or written.
+        /// </summary>
+        File = 23,
     }
 
     /// <summary>
@@ -122,7 +130,7 @@ namespace Tickwire
         /// </summary>
         PeerConnected = 1,
         /// <summary>
-        ///  A newcomer was turned away. Sets: address, reason, text.
+        ///  A newcomer did not get in. Sets: address, reason, text, and peer if it was held for approval.
         /// </summary>
         PeerRefused = 2,
         /// <summary>
@@ -141,6 +149,18 @@ namespace Tickwire
         ///  A peer's move was not allowed. Sets: peer, entity.
         /// </summary>
         PeerMoveRefused = 6,
+        /// <summary>
+        ///  A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
+        /// </summary>
+        PeerRequested = 7,
+        /// <summary>
+        ///  A peer has gone silent, and keeps its id, its entities and its queues while it may resume. Sets: peer.
+        /// </summary>
+        PeerSuspended = 8,
+        /// <summary>
+        ///  A suspended peer is back, and has lost no reliable message. Sets: peer.
+        /// </summary>
+        PeerResumed = 9,
         /// <summary>
         ///  The client has joined. Sets: peer, which is its own id.
         /// </summary>
@@ -177,6 +197,14 @@ namespace Tickwire
         ///  An entity went out of view. Sets: entity.
         /// </summary>
         Left = 264,
+        /// <summary>
+        ///  The server has gone silent. The client keeps its view and its queues, and tries to resume.
+        /// </summary>
+        Suspended = 265,
+        /// <summary>
+        ///  The connection is back, and has lost no reliable message.
+        /// </summary>
+        Resumed = 266,
     }
 
     /// <summary>
@@ -228,6 +256,38 @@ namespace Tickwire
         ///  The other side broke the protocol.
         /// </summary>
         ProtocolError = 10,
+        /// <summary>
+        ///  The password is wrong.
+        /// </summary>
+        WrongPassword = 11,
+        /// <summary>
+        ///  The client is banned from this server.
+        /// </summary>
+        Banned = 12,
+        /// <summary>
+        ///  The game on the server declined the client.
+        /// </summary>
+        Refused = 13,
+        /// <summary>
+        ///  The ticket is missing, not valid here, expired or used.
+        /// </summary>
+        BadTicket = 14,
+        /// <summary>
+        ///  The server does not have the key that the client expects.
+        /// </summary>
+        KeyMismatch = 15,
+        /// <summary>
+        ///  The server is not taking newcomers at present.
+        /// </summary>
+        NotAccepting = 16,
+        /// <summary>
+        ///  Too many attempts to connect are under way.
+        /// </summary>
+        Busy = 17,
+        /// <summary>
+        ///  The client sent more messages than the server allows.
+        /// </summary>
+        TooFast = 18,
     }
 
     /// <summary>
@@ -247,6 +307,10 @@ namespace Tickwire
         ///  TCP.
         /// </summary>
         Tcp = 2,
+        /// <summary>
+        ///  A transport of the game's own. A client's settings never hold this.
+        /// </summary>
+        Custom = 3,
     }
 
     /// <summary>
@@ -270,6 +334,33 @@ namespace Tickwire
         ///  It is delivering what it had queued, and will then leave.
         /// </summary>
         Disconnecting = 3,
+        /// <summary>
+        ///  The server has gone silent, and it is looking for a way back. It can still queue messages.
+        /// </summary>
+        Resuming = 4,
+    }
+
+    /// <summary>
+    ///  What a channel promises about its messages.
+    /// </summary>
+    public enum Delivery : uint
+    {
+        /// <summary>
+        ///  Each arrives once, in order.
+        /// </summary>
+        ReliableOrdered = 0,
+        /// <summary>
+        ///  Each arrives once, and a lost one does not hold up later ones.
+        /// </summary>
+        ReliableUnordered = 1,
+        /// <summary>
+        ///  Each arrives at most once, in any order.
+        /// </summary>
+        Unreliable = 2,
+        /// <summary>
+        ///  Each arrives at most once, and never after a later one.
+        /// </summary>
+        UnreliableSequenced = 3,
     }
 
     /// <summary>

@@ -38,9 +38,109 @@ namespace Tickwire.Interop
         ///  The size of the largest unreliable message.
         /// </summary>
         internal const uint TW_MAX_UNRELIABLE_BYTES = 8192;
+        /// <summary>
+        ///  The most channels that a server can declare.
+        /// </summary>
+        internal const uint TW_MAX_CHANNELS = 16;
+        /// <summary>
+        ///  The size of the largest packet that a game is given to carry.
+        /// </summary>
+        internal const uint TW_MAX_PACKET_BYTES = 1200;
+        /// <summary>
+        ///  The size of the largest payload that a client can show when it asks to join.
+        /// </summary>
+        internal const uint TW_MAX_PAYLOAD_BYTES = 4096;
+        /// <summary>
+        ///  The size of the longest user id in a ticket.
+        /// </summary>
+        internal const uint TW_MAX_USER_BYTES = 128;
+        /// <summary>
+        ///  The most bytes of the game's own that a ticket holds.
+        /// </summary>
+        internal const uint TW_MAX_TICKET_DATA_BYTES = 2048;
+        /// <summary>
+        ///  A size that no signed ticket exceeds.
+        /// </summary>
+        internal const uint TW_MAX_TICKET_BYTES = 2432;
 
 
 
+
+        /// <summary>
+        ///  Gives the key that clients can pin, and that tickets for this server name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_public_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_public_key(ulong server, TwPublicKey* key);
+
+        /// <summary>
+        ///  Lets in a newcomer that is held for approval.
+        ///
+        ///  If the server has filled up meanwhile, it fails with `TW_STATUS_LIMIT_REACHED`, and the newcomer is still held.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_accept", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_accept(ulong server, ulong peer);
+
+        /// <summary>
+        ///  Turns away a newcomer that is held for approval, with text for its player, which may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_refuse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_refuse(ulong server, ulong peer, byte* text);
+
+        /// <summary>
+        ///  Gives the ticket of a peer, or of a newcomer that is held. If it has none, the user is empty text.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_peer_ticket", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_peer_ticket(ulong server, ulong peer, TwTicket* ticket);
+
+        /// <summary>
+        ///  Gives the payload of a peer, or of a newcomer that is held: as many bytes as fit, and how many there are.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_peer_payload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_peer_payload(ulong server, ulong peer, byte* payload, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Disconnects everyone at an address with `text`, which may be null, and refuses it until the server stops.
+        ///
+        ///  `address` is `IP`, or `IP:PORT` whose port is ignored. An IPv6 address stands for its /64.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_ban_address", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_ban_address(ulong server, byte* address, byte* text);
+
+        /// <summary>
+        ///  Lifts the ban on an address, and gives a flag: whether there was one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_unban_address", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_unban_address(ulong server, byte* address, uint* was_banned);
+
+        /// <summary>
+        ///  Disconnects everyone whose ticket names `user` with `text`, which may be null, and refuses such tickets.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_ban_user", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_ban_user(ulong server, byte* user, byte* text);
+
+        /// <summary>
+        ///  Lifts the ban on a user, and gives a flag: whether there was one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_unban_user", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_unban_user(ulong server, byte* user, uint* was_banned);
+
+        /// <summary>
+        ///  Sets a flag: whether to take newcomers. Suspended peers can resume either way.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_accepting", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_accepting(ulong server, uint accepting);
+
+        /// <summary>
+        ///  Gives a flag: whether the server takes newcomers.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_is_accepting", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_is_accepting(ulong server, uint* is_accepting);
+
+        /// <summary>
+        ///  Changes the peer limit. A limit below the present number puts nobody out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_max_peers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_max_peers(ulong server, uint max_peers);
 
         /// <summary>
         ///  Frees a client at once, with a goodbye to its server that may be lost. A client that has ended needs this too.
@@ -101,6 +201,14 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_send(ulong client, byte channel, byte* data, uint size);
+
+        /// <summary>
+        ///  Gives the key that the server has proven, for a game to save and pin the next time.
+        ///
+        ///  Until the server has proven one, it fails with `TW_STATUS_NOT_CONNECTED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_server_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_server_key(ulong client, TwPublicKey* key);
 
         /// <summary>
         ///  Gives the map that the client is in, or 0.
@@ -169,6 +277,110 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_map_config_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_map_config_default(TwMapConfig* config, uint size);
+
+        /// <summary>
+        ///  Starts a server with no sockets, whose packets the game carries. A server with sockets takes such packets too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_listen_custom", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_listen_custom(ulong net, TwServerConfig* config, ulong* server);
+
+        /// <summary>
+        ///  Starts a client with no socket, whose packets the game carries. Its config's `transport` does not apply.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_connect_custom", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_connect_custom(ulong net, TwClientConfig* config, ulong* client);
+
+        /// <summary>
+        ///  Gives the packets that wait to be carried. Call it after each poll and each flush.
+        ///
+        ///  The packets and their bytes are lent until the loop is next pulled or is destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_pull", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_pull(ulong net, TwPacketBatch* batch);
+
+        /// <summary>
+        ///  Hands a server a packet from the client that the game calls `remote`. The next poll reads it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_push(ulong server, ulong remote, byte* data, uint size);
+
+        /// <summary>
+        ///  Hands a client a packet from its server. The next poll reads it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_push(ulong client, byte* data, uint size);
+
+        /// <summary>
+        ///  Reads a public key from 64 hexadecimal digits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_public_key_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_public_key_parse(byte* text, TwPublicKey* key);
+
+        /// <summary>
+        ///  Writes a public key as text.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_public_key_format", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_public_key_format(TwPublicKey* key, TwKeyText* text);
+
+        /// <summary>
+        ///  Makes a new key, from the operating system's generator.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_key_generate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_key_generate(TwServerKey* key);
+
+        /// <summary>
+        ///  Reads a file that `tw_server_key_save` wrote.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_key_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_key_load(byte* path, TwServerKey* key);
+
+        /// <summary>
+        ///  Reads the key at `path`, or makes one and saves it there if there is no such file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_key_load_or_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_key_load_or_create(byte* path, TwServerKey* key);
+
+        /// <summary>
+        ///  Writes the key to a new file, which on Unix only its owner can read. An existing file is an error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_key_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_key_save(TwServerKey* key, byte* path);
+
+        /// <summary>
+        ///  Gives the half that clients pin and that tickets name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_key_get_public", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_key_get_public(TwServerKey* key, TwPublicKey* public_key);
+
+        /// <summary>
+        ///  Makes a new key, from the operating system's generator.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_generate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_generate(TwTicketKey* key);
+
+        /// <summary>
+        ///  Reads a file that `tw_ticket_key_save` wrote.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_load(byte* path, TwTicketKey* key);
+
+        /// <summary>
+        ///  Reads the key at `path`, or makes one and saves it there if there is no such file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_load_or_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_load_or_create(byte* path, TwTicketKey* key);
+
+        /// <summary>
+        ///  Writes the key to a new file, which on Unix only its owner can read. An existing file is an error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_save(TwTicketKey* key, byte* path);
+
+        /// <summary>
+        ///  Gives the half that servers check tickets with.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_get_public", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_get_public(TwTicketKey* key, TwPublicKey* public_key);
 
         /// <summary>
         ///  Gives the library's `TW_ABI_VERSION`. Call this first, and go no further if it is not the header's.
@@ -276,6 +488,42 @@ namespace Tickwire.Interop
         internal static extern Status tw_loop_get_time(ulong net, ulong* now_us);
 
         /// <summary>
+        ///  Gives the date on the loop's host, in seconds since 1970. Only tickets use it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_get_date", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_get_date(ulong net, ulong* date);
+
+        /// <summary>
+        ///  Does this to all of the loop's packets, once on their way out and once on their way in. Null switches it off.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_set_conditions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_set_conditions(ulong net, TwConditions* conditions);
+
+        /// <summary>
+        ///  Gives how far the oldest undelivered message to a peer on a channel has come.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_send_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_send_progress(ulong server, ulong peer, byte channel, TwProgress* progress);
+
+        /// <summary>
+        ///  Gives how far the message that a peer is sending on a channel has come.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_receive_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_receive_progress(ulong server, ulong peer, byte channel, TwProgress* progress);
+
+        /// <summary>
+        ///  Gives how far the oldest undelivered message to the server on a channel has come.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_send_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_send_progress(ulong client, byte channel, TwProgress* progress);
+
+        /// <summary>
+        ///  Gives how far the message that the server is sending on a channel has come.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_receive_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_receive_progress(ulong client, byte channel, TwProgress* progress);
+
+        /// <summary>
         ///  Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -306,7 +554,8 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_get_address(ulong server, TwAddress* address);
 
         /// <summary>
-        ///  Gives the server's settings. Their text is lent until the server is destroyed.
+        ///  Gives the server's settings, with null for its key and its password. What they point to is lent until
+        ///  the server is destroyed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_get_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_get_config(ulong server, TwServerConfig* config);
@@ -324,13 +573,13 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_get_stats(ulong server, TwServerStats* stats);
 
         /// <summary>
-        ///  Gives the number of connected peers.
+        ///  Gives the number of peers, suspended ones included.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_get_peer_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_get_peer_count(ulong server, uint* count);
 
         /// <summary>
-        ///  Lists the connected peers.
+        ///  Lists the peers, suspended ones included.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_list_peers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_list_peers(ulong server, ulong* peers, uint capacity, uint* count);
@@ -358,6 +607,18 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_kick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_kick(ulong server, ulong peer, byte* text);
+
+        /// <summary>
+        ///  Gives a flag: whether a peer has gone silent, and may still resume.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_is_suspended", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_is_suspended(ulong server, ulong peer, uint* is_suspended);
+
+        /// <summary>
+        ///  Sets the most bytes a second that one peer is sent, in place of the config's. 0 is no limit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_bytes_per_second", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_bytes_per_second(ulong server, ulong peer, uint cap);
 
         /// <summary>
         ///  Creates a map. A null `config` gives the defaults.
@@ -475,6 +736,36 @@ namespace Tickwire.Interop
         internal static extern Status tw_sim_get_time(ulong sim, ulong* now_us);
 
         /// <summary>
+        ///  Fills in a host with nothing wrong. `size` is `sizeof(TwFaults)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_faults_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_faults_default(TwFaults* faults, uint size);
+
+        /// <summary>
+        ///  Sets what is wrong with the host of a loop from this sim. Null is nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_sim_set_faults", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_sim_set_faults(ulong sim, ulong net, TwFaults* faults);
+
+        /// <summary>
+        ///  Gives the UDP sockets of a loop's clients new source ports, unknown to them, as a NAT may.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_sim_change_ports", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_sim_change_ports(ulong sim, ulong net);
+
+        /// <summary>
+        ///  Moves a loop's host to a new address, as from Wi-Fi to mobile data. The sockets that its clients have go dead.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_sim_change_address", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_sim_change_address(ulong sim, ulong net);
+
+        /// <summary>
+        ///  Makes a name stand for IP addresses, which spaces separate. Only `localhost` is known otherwise.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_sim_set_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_sim_set_name(ulong sim, byte* name, byte* addresses);
+
+        /// <summary>
         ///  Readies the struct for a call to fill in. `size` is `sizeof(TwServerStats)`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_stats_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -516,6 +807,20 @@ namespace Tickwire.Interop
         [DllImport(__DllName, EntryPoint = "tw_ticker_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_ticker_advance(ulong ticker, ulong now_us, uint* is_due);
 
+        /// <summary>
+        ///  Fills in an empty ticket. `size` is `sizeof(TwTicket)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_default(TwTicket* ticket, uint size);
+
+        /// <summary>
+        ///  Signs a ticket, and gives the bytes for the player's client. Each call gives another ticket, good once.
+        ///
+        ///  `capacity` is at least `TW_MAX_TICKET_BYTES`, and `count` is set to how many bytes were written.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_ticket_key_sign", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_ticket_key_sign(TwTicketKey* key, TwTicket* ticket, byte* bytes, uint capacity, uint* count);
+
 
     }
 
@@ -554,9 +859,13 @@ namespace Tickwire.Interop
         /// </summary>
         public byte* game;
         /// <summary>
-        ///  How long the other side may be silent before the connection ends, or 0 for no limit.
+        ///  How long the other side may be silent before the connection is suspended, or 0 for no limit.
         /// </summary>
         public ulong timeout_us;
+        /// <summary>
+        ///  How much longer a suspended connection can resume. With 0, a silence ends it.
+        /// </summary>
+        public ulong resume_us;
         /// <summary>
         ///  The most bytes that may wait to be sent on one connection.
         /// </summary>
@@ -566,9 +875,41 @@ namespace Tickwire.Interop
         /// </summary>
         public uint tick_rate;
         /// <summary>
-        ///  Fills what would be padding. Leave it 0.
+        ///  A peer that sends more packets, messages and moves than this in a second is disconnected as too fast.
         /// </summary>
-        public uint reserved;
+        public uint max_messages_per_second;
+        /// <summary>
+        ///  How long each newcomer is held for the game to accept or refuse, or 0 to let it in at once.
+        /// </summary>
+        public ulong approval_us;
+        /// <summary>
+        ///  The key that the server proves itself with. With null, it makes a new one each time it starts.
+        /// </summary>
+        public TwServerKey* key;
+        /// <summary>
+        ///  What a client has to know to get in. Null or empty text is no password.
+        /// </summary>
+        public byte* password;
+        /// <summary>
+        ///  The public key of the backend that signs tickets, or null. With one, every client needs a ticket.
+        /// </summary>
+        public TwPublicKey* ticket_issuer;
+        /// <summary>
+        ///  The file in which used tickets outlast a restart, or null. With both `ticket_issuer` and `key` it is needed.
+        /// </summary>
+        public byte* ticket_journal;
+        /// <summary>
+        ///  The most bytes a second that one peer is sent, from 1,000 up, or 0 for no limit.
+        /// </summary>
+        public uint bytes_per_second;
+        /// <summary>
+        ///  How many of `channels` are in use, from 2 to 16.
+        /// </summary>
+        public uint channel_count;
+        /// <summary>
+        ///  A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
+        /// </summary>
+        public fixed uint channels[16];
     }
 
     /// <summary>
@@ -590,17 +931,53 @@ namespace Tickwire.Interop
         /// </summary>
         public byte* game;
         /// <summary>
-        ///  How long the other side may be silent before the connection ends, or 0 for no limit.
+        ///  How long the other side may be silent before the connection is suspended, or 0 for no limit.
         /// </summary>
         public ulong timeout_us;
+        /// <summary>
+        ///  How much longer a suspended connection can resume. With 0, a silence ends it.
+        /// </summary>
+        public ulong resume_us;
         /// <summary>
         ///  The most bytes that may wait to be sent on one connection.
         /// </summary>
         public ulong queue_bytes;
         /// <summary>
-        ///  How long to try to join.
+        ///  How long to try to join, not counting a wait for the game's approval.
         /// </summary>
         public ulong connect_timeout_us;
+        /// <summary>
+        ///  The server's password, which the server has to prove that it knows too. Null or empty text is none.
+        /// </summary>
+        public byte* password;
+        /// <summary>
+        ///  The key that the server has to prove, or null. Without a key, a password or a ticket, any server is believed.
+        /// </summary>
+        public TwPublicKey* server_key;
+        /// <summary>
+        ///  A signed ticket from the game's backend. It is shown only to the server whose key it names.
+        /// </summary>
+        public byte* ticket;
+        /// <summary>
+        ///  Up to 4,096 bytes for the game on the server, such as a player's name.
+        /// </summary>
+        public byte* payload;
+        /// <summary>
+        ///  How many bytes `ticket` has, or 0 for no ticket.
+        /// </summary>
+        public uint ticket_size;
+        /// <summary>
+        ///  How many bytes `payload` has.
+        /// </summary>
+        public uint payload_size;
+        /// <summary>
+        ///  The most bytes a second that the client sends, from 1,000 up, or 0 for no limit.
+        /// </summary>
+        public uint bytes_per_second;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -641,6 +1018,58 @@ namespace Tickwire.Interop
         ///  The highest corner of the bounds.
         /// </summary>
         public TwVec3 bounds_max;
+    }
+
+    /// <summary>
+    ///  A packet for the game to carry. It may be lost, doubled or reordered on its way.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPacket
+    {
+        /// <summary>
+        ///  The server that sends it, or 0.
+        /// </summary>
+        public ulong server;
+        /// <summary>
+        ///  The client that sends it to its server, or 0.
+        /// </summary>
+        public ulong client;
+        /// <summary>
+        ///  The client that a server's packet is for.
+        /// </summary>
+        public ulong remote;
+        /// <summary>
+        ///  Its bytes.
+        /// </summary>
+        public byte* data;
+        /// <summary>
+        ///  How many bytes it has: at most `TW_MAX_PACKET_BYTES`.
+        /// </summary>
+        public uint data_size;
+        /// <summary>
+        ///  Fills what would be padding.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  The packets of one pull. Packets may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPacketBatch
+    {
+        /// <summary>
+        ///  The first packet.
+        /// </summary>
+        public TwPacket* first;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public uint count;
+        /// <summary>
+        ///  The bytes from one to the next.
+        /// </summary>
+        public uint stride;
     }
 
     /// <summary>
@@ -694,11 +1123,11 @@ namespace Tickwire.Interop
         /// </summary>
         public byte* address;
         /// <summary>
-        ///  The bytes of a message.
+        ///  The bytes of a message, or of a newcomer's payload.
         /// </summary>
         public byte* data;
         /// <summary>
-        ///  How many bytes the message has.
+        ///  How many bytes `data` has.
         /// </summary>
         public uint data_size;
         /// <summary>
@@ -729,6 +1158,54 @@ namespace Tickwire.Interop
         ///  The bytes from one to the next.
         /// </summary>
         public uint stride;
+    }
+
+    /// <summary>
+    ///  A public key as text.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwKeyText
+    {
+        /// <summary>
+        ///  64 hexadecimal digits, and then a zero byte.
+        /// </summary>
+        public fixed byte text[65];
+    }
+
+    /// <summary>
+    ///  The half of a key that can be published.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPublicKey
+    {
+        /// <summary>
+        ///  Its bytes.
+        /// </summary>
+        public fixed byte bytes[32];
+    }
+
+    /// <summary>
+    ///  The secret that a server proves itself with. Clients pin its public half.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwServerKey
+    {
+        /// <summary>
+        ///  Any 32 random bytes.
+        /// </summary>
+        public fixed byte secret[32];
+    }
+
+    /// <summary>
+    ///  The secret that a backend signs tickets with. Servers get only its public half.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwTicketKey
+    {
+        /// <summary>
+        ///  Any 32 random bytes.
+        /// </summary>
+        public fixed byte secret[32];
     }
 
     /// <summary>
@@ -836,6 +1313,22 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  How far a reliable message that spans packets has come. Both are 0 while no such message is on its way.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwProgress
+    {
+        /// <summary>
+        ///  The bytes that have arrived without a gap.
+        /// </summary>
+        public uint done;
+        /// <summary>
+        ///  The message's size.
+        /// </summary>
+        public uint total;
+    }
+
+    /// <summary>
     ///  How a network treats packets, each way.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -865,6 +1358,54 @@ namespace Tickwire.Interop
         ///  How much the delay varies, to either side.
         /// </summary>
         public ulong jitter_us;
+        /// <summary>
+        ///  With a rate, a datagram that would wait longer than this for its turn is dropped.
+        /// </summary>
+        public ulong buffer_us;
+        /// <summary>
+        ///  The rate at which one host's packets get through, from 1,000 up, or 0 for no limit.
+        /// </summary>
+        public uint bytes_per_second;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  What is wrong with one virtual host's network.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwFaults
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A flag: UDP from the host is dropped.
+        /// </summary>
+        public uint udp_out_blocked;
+        /// <summary>
+        ///  A flag: UDP to the host is dropped.
+        /// </summary>
+        public uint udp_in_blocked;
+        /// <summary>
+        ///  A flag: TCP is dropped both ways. A stream that is used meanwhile stays silent for good.
+        /// </summary>
+        public uint tcp_blocked;
+        /// <summary>
+        ///  Larger datagrams are dropped both ways, as in a tunnel. 0 is no limit.
+        /// </summary>
+        public uint max_datagram;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  How many seconds the host's date is ahead.
+        /// </summary>
+        public long date_offset;
     }
 
     /// <summary>
@@ -985,6 +1526,42 @@ namespace Tickwire.Interop
         ///  Bytes that wait to be sent or acknowledged.
         /// </summary>
         public ulong queued_bytes;
+        /// <summary>
+        ///  Over the game's own transport, the game's name for the other side. Otherwise 0.
+        /// </summary>
+        public ulong remote_id;
+    }
+
+    /// <summary>
+    ///  What a backend says in a ticket. The player who holds the ticket can read all of it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwTicket
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  How many bytes of `data` are in use.
+        /// </summary>
+        public uint data_size;
+        /// <summary>
+        ///  When it stops being good, in seconds since 1970, by the server's clock.
+        /// </summary>
+        public ulong expires;
+        /// <summary>
+        ///  The key of the one server that takes it.
+        /// </summary>
+        public TwPublicKey server;
+        /// <summary>
+        ///  Who the player is, in 1 to 128 bytes, and then a zero byte. The rest is room that would be padding.
+        /// </summary>
+        public fixed byte user[136];
+        /// <summary>
+        ///  Bytes for the game's server.
+        /// </summary>
+        public fixed byte data[2048];
     }
 
     /// <summary>

@@ -4,14 +4,15 @@ using System.Collections.Generic;
 namespace Tickwire.Interop
 {
     /// <summary>
-    /// Copies a loop's events into managed buffers that it reuses. No span that a game holds then points into native
-    /// memory, so keeping one too long gives stale data and never a crash.
+    /// Copies a loop's events and packets into managed buffers that it reuses. No span that a game holds then points
+    /// into native memory, so keeping one too long gives stale data and never a crash.
     /// </summary>
     internal sealed unsafe class EventReader
     {
+        private readonly ByteArena payloads = new ByteArena();
+        private readonly ByteArena packetBytes = new ByteArena();
         private NetEvent[] events = Array.Empty<NetEvent>();
-        private byte[] payloads = Array.Empty<byte>();
-        private int payloadsUsed;
+        private Packet[] packets = Array.Empty<Packet>();
 
         public Dictionary<ulong, Server> Servers { get; } = new Dictionary<ulong, Server>();
 
@@ -24,30 +25,35 @@ namespace Tickwire.Interop
             {
                 events = new NetEvent[Math.Max(count, 2 * events.Length)];
             }
-            payloadsUsed = 0;
+            payloads.Clear();
             for (int i = 0; i < count; i++)
             {
                 var native = (TwEvent*)((byte*)batch.first + (i * batch.stride));
                 Server? server = native->server == 0 ? null : Servers[native->server];
                 Client? client = native->client == 0 ? null : Clients[native->client];
                 var payload = new ReadOnlySpan<byte>(native->data, (int)native->data_size);
-                events[i] = new NetEvent(native, server, client, Keep(payload));
+                events[i] = new NetEvent(native, server, client, payloads.Keep(payload));
             }
             return events.AsSpan(0, count);
         }
 
-        private Memory<byte> Keep(ReadOnlySpan<byte> payload)
+        public ReadOnlySpan<Packet> Read(TwPacketBatch batch)
         {
-            if (payload.Length > payloads.Length - payloadsUsed)
+            int count = (int)batch.count;
+            if (count > packets.Length)
             {
-                // This batch's earlier events go on pointing into the old buffer, so nothing needs to move.
-                payloads = new byte[Math.Max(payload.Length, 2 * payloads.Length)];
-                payloadsUsed = 0;
+                packets = new Packet[Math.Max(count, 2 * packets.Length)];
             }
-            Memory<byte> kept = payloads.AsMemory(payloadsUsed, payload.Length);
-            payload.CopyTo(kept.Span);
-            payloadsUsed += payload.Length;
-            return kept;
+            packetBytes.Clear();
+            for (int i = 0; i < count; i++)
+            {
+                var native = (TwPacket*)((byte*)batch.first + (i * batch.stride));
+                Server? server = native->server == 0 ? null : Servers[native->server];
+                Client? client = native->client == 0 ? null : Clients[native->client];
+                var data = new ReadOnlySpan<byte>(native->data, (int)native->data_size);
+                packets[i] = new Packet(server, client, (RemoteId)native->remote, packetBytes.Keep(data));
+            }
+            return packets.AsSpan(0, count);
         }
     }
 }

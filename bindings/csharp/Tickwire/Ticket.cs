@@ -1,0 +1,55 @@
+using System;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    /// <summary>What a backend says in a ticket. The player who holds the ticket can read all of it.</summary>
+    public sealed unsafe class Ticket
+    {
+        /// <summary>Makes a ticket with no data.</summary>
+        public Ticket(string user, PublicKey server, DateTimeOffset expires)
+        {
+            User = user;
+            Server = server;
+            Expires = expires;
+        }
+
+        internal Ticket(TwTicket* native)
+            : this(Utf8.Decode(native->user), new PublicKey(native->server), UnixTime.ToDate(native->expires))
+        {
+            Data = new ReadOnlySpan<byte>(native->data, (int)native->data_size).ToArray();
+        }
+
+        /// <summary>Who the player is, in 1 to 128 bytes.</summary>
+        public string User { get; }
+
+        /// <summary>The key of the one server that takes the ticket.</summary>
+        public PublicKey Server { get; }
+
+        /// <summary>When it stops being good, to the second, by the server's clock.</summary>
+        public DateTimeOffset Expires { get; }
+
+        /// <summary>Up to 2,048 bytes for the game's server.</summary>
+        public ReadOnlyMemory<byte> Data { get; set; }
+
+        internal TwTicket ToNative()
+        {
+            TwTicket native;
+            tw_ticket_default(&native, (uint)sizeof(TwTicket)).Check();
+            byte[] user = Utf8.Encode(User, nameof(User));
+            if (!user.AsSpan().TryCopyTo(new Span<byte>(native.user, Library.MaxUserBytes + 1)))
+            {
+                throw new ArgumentException($"The ticket's user is over {Library.MaxUserBytes} bytes; shorten it.");
+            }
+            if (!Data.Span.TryCopyTo(new Span<byte>(native.data, Library.MaxTicketDataBytes)))
+            {
+                throw new ArgumentException($"The ticket's data is over {Library.MaxTicketDataBytes} bytes; cut it.");
+            }
+            native.data_size = (uint)Data.Length;
+            native.expires = UnixTime.From(Expires);
+            native.server = Server.Native;
+            return native;
+        }
+    }
+}
