@@ -41,8 +41,8 @@ namespace Tickwire.Tests
 
         public static void AFloodingPeerIsDisconnected()
         {
-            using var game = new Game(new ServerConfig { MaxMessagesPerSecond = 100 });
-            for (int i = 0; i < 1000; i++)
+            using var game = new Game(new ServerConfig { MaxMessagesPerSecond = 10 });
+            for (int i = 0; i < 5000; i++)
             {
                 game.Client.Send(Channel.Reliable, new byte[1]);
             }

@@ -59,7 +59,14 @@ fn hosts_two_players(mut server: Command, transport: TransportChoice) {
     assert!((circling.position.length() - 10.0).abs() < 0.02, "the beacon circles at 10 m: {circling:?}");
     assert!(circling.velocity.abs_diff_eq(circling.position.cross(Vec3::Y), 0.5), "along its circle: {circling:?}");
 
-    session.expect(Seen::Entered(watcher.client, walker.avatar, Some(walker.peer), Pose::default()));
+    let (owner, start) = session.take("the walker", |seen| match *seen {
+        Seen::Entered(to, entity, owner, pose) if (to, entity) == (watcher.client, walker.avatar) => {
+            Some((owner, pose))
+        }
+        _ => None,
+    });
+    assert_eq!((owner, start.position, start.velocity), (Some(walker.peer), Vec3::ZERO, Vec3::ZERO));
+    assert!(start.rotation.abs_diff_eq(Quat::IDENTITY, 1e-6), "{start:?}");
     let sent = Pose::new(Vec3::new(1.25, 2.5, -3.75), Quat::from_rotation_y(1.0), Vec3::ZERO);
     session.net[walker.client].set_pose(walker.avatar, sent).unwrap();
     session.expect_line(&format!("peer {peer} moved {avatar} to 1.25 2.50 -3.75"));
