@@ -31,7 +31,9 @@ pub use link::{
 pub use net::LoopConfig;
 pub use replicate::MAX_VIEW;
 pub use server::{Server, ServerConfig, ServerEvent, ServerStats};
-pub use trust::{MAX_USER_BYTES, Password, PublicKey, ServerKey, Ticket, TicketKey};
+pub use trust::{
+    MAX_TICKET_BYTES, MAX_TICKET_DATA_BYTES, MAX_USER_BYTES, Password, PublicKey, ServerKey, Ticket, TicketKey,
+};
 pub use world::{Bounds, MapConfig, Plane, Pose};
 
 /// Parts that the benchmarks and the fuzz targets reach into. Nothing here is promised to stay.

@@ -41,7 +41,7 @@ pub(crate) struct Inbox {
 
 impl Inbox {
     /// The datagrams of one batch, and the room for each: more than a packet, which is how an oversized one shows.
-    pub(crate) const SLOTS: usize = 32;
+    pub(crate) const SLOTS: usize = 64;
     pub(crate) const SLOT_BYTES: usize = MAX_PACKET_BYTES + 16;
 
     /// Makes one packet the whole batch.

@@ -79,10 +79,13 @@ impl Channels {
         }
     }
 
-    pub(super) fn prefetch(&self) {
+    pub(super) fn prefetch(&self, flushing: bool) {
         prefetch(&self.lanes[0]);
         prefetch(&self.streams[0]);
-        self.unreliable.prefetch();
+        if flushing {
+            self.unreliable.prefetch();
+            self.streams[0].sender.prefetch();
+        }
     }
 
     pub(super) fn has(&self, channel: Channel) -> bool {

@@ -1,16 +1,25 @@
 //! Packet encryption: AES-256-GCM in place, with the header as associated data.
 
-use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
+use aes_gcm::aead::consts::U12;
+use aes_gcm::aes::Aes256Enc;
+use aes_gcm::{AeadInOut, AesGcm, KeyInit};
+
+use crate::wire::prefetch;
 
 pub(super) const TAG_BYTES: usize = 16;
 
-/// The key schedule for one direction of one connection.
-pub struct PacketKey(Aes256Gcm);
+/// The key schedule for one direction of one connection. It is a kilobyte, and boxed so that each direction's is
+/// fetched only when it is needed.
+pub struct PacketKey(Box<AesGcm<Aes256Enc, U12>>);
 
 impl PacketKey {
     /// Expands a key.
     pub fn new(key: &[u8; 32]) -> Self {
-        Self(Aes256Gcm::new(key.into()))
+        Self(Box::new(AesGcm::new(key.into())))
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(&*self.0);
     }
 
     /// Encrypts what lies between the header and the last 16 bytes, which take the tag. No `number` may be used twice.

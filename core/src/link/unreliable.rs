@@ -42,7 +42,10 @@ impl Queue {
         if self.len() + message.len() > MAX_QUEUED {
             return false;
         }
-        if message.len() <= FRAGMENT_BYTES {
+        if message.len() < 0x80 {
+            self.frames.put(&[MESSAGE | channel.0, message.len() as u8]);
+            self.frames.put(message);
+        } else if message.len() <= FRAGMENT_BYTES {
             self.frames.put_u8(MESSAGE | channel.0);
             self.frames.put_prefixed(message);
         } else {

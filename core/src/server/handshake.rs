@@ -15,7 +15,7 @@ const ENTRY_TIME: Duration = Duration::from_secs(10);
 /// The most connections that are not peers yet, or not any more.
 const MAX_OTHERS: usize = 4096;
 /// One address's share of them, and its share once half are taken.
-const OTHERS_PER_ORIGIN: u32 = 256;
+const OTHERS_PER_ORIGIN: u32 = 1024;
 const OTHERS_PER_ORIGIN_WHEN_CROWDED: u32 = 4;
 
 impl Server {

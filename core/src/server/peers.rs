@@ -89,7 +89,7 @@ impl Peers {
     /// Fetches two peers that will soon be served: the one after the next, and what the next keeps on the heap.
     pub(super) fn prefetch(&self, next: Option<usize>, after_next: Option<usize>, flushing: Option<&World>) {
         if let Some(peer) = next.and_then(|index| self.slab.get(index)) {
-            peer.connection.prefetch();
+            peer.connection.prefetch(flushing.is_some());
             peer.view.prefetch(flushing.is_some());
             flushing.zip(peer.avatar).into_iter().for_each(|(world, avatar)| world.prefetch(avatar));
         }

@@ -8,7 +8,7 @@ use snow::params::DHChoice;
 use snow::resolvers::{CryptoResolver, DefaultResolver};
 use zeroize::Zeroizing;
 
-use crate::base::{Error, Result, truncate};
+use crate::base::{Error, Result};
 
 /// The version of the key files that are written.
 const FILE_VERSION: &str = "1";
@@ -45,8 +45,8 @@ impl FromStr for PublicKey {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let invalid =
-            || Error::InvalidKey(format!("{:?} is not a public key; give 64 hexadecimal digits", truncate(text, 80)));
+        // The text is not quoted, since it may be a secret that was pasted by mistake.
+        let invalid = || Error::InvalidKey("the text is not a public key; give 64 hexadecimal digits".into());
         from_hex(text.trim()).map(Self).ok_or_else(invalid)
     }
 }

@@ -3,13 +3,15 @@
 use ed25519_dalek::{SIGNATURE_LENGTH, Signature, Signer, SigningKey, VerifyingKey};
 
 use super::{PublicKey, TicketKey};
-use crate::base::{Result, check_range};
+use crate::base::{Error, Result, check_range};
 use crate::wire::{Malformed, Put, Reader};
 
 /// The size of the longest user id.
 pub const MAX_USER_BYTES: usize = 128;
-const MAX_DATA_BYTES: usize = 2048;
-pub(crate) const MAX_TICKET_BYTES: usize = MAX_DATA_BYTES + MAX_USER_BYTES + 256;
+/// The most data that a ticket holds.
+pub const MAX_TICKET_DATA_BYTES: usize = 2048;
+/// No signed ticket is larger than this.
+pub const MAX_TICKET_BYTES: usize = MAX_TICKET_DATA_BYTES + MAX_USER_BYTES + 256;
 
 /// It is signed with the rest, so a signature that the same key made for another purpose is no ticket.
 const MAGIC: [u8; 16] = *b"tickwire-ticket1";
@@ -18,7 +20,7 @@ const MAGIC: [u8; 16] = *b"tickwire-ticket1";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ticket {
-    /// Who the player is, in 1 to 128 bytes.
+    /// Who the player is, in 1 to 128 bytes, none of them zero.
     pub user: String,
     /// The key of the one server that takes the ticket.
     pub server: PublicKey,
@@ -36,7 +38,10 @@ impl Ticket {
 
     fn validate(&self) -> Result<()> {
         check_range("the length of user", self.user.len(), 1..=MAX_USER_BYTES)?;
-        check_range("the length of data", self.data.len(), 0..=MAX_DATA_BYTES)
+        if self.user.contains('\0') {
+            return Err(Error::InvalidConfig("user holds a zero byte, which C cannot name; encode it as text".into()));
+        }
+        check_range("the length of data", self.data.len(), 0..=MAX_TICKET_DATA_BYTES)
     }
 }
 
@@ -90,6 +95,7 @@ mod tests {
         let bytes = key.sign_as([5; 16], &ticket).unwrap();
         let passes = |bytes: &[u8]| Signed::read(bytes).is_ok_and(|signed| signed.is_from(key.public()));
         assert!(passes(&bytes));
+        assert!(key.sign_as([5; 16], &Ticket { user: "user\0-1".into(), ..ticket.clone() }).is_err());
         assert_eq!(Signed::read(&bytes).unwrap().ticket, ticket);
         for place in 0..bytes.len() {
             let mut changed = bytes.clone();

@@ -60,7 +60,7 @@ impl Orientation {
         let w = [x, y, z, steps][usize::from(self.face & 3)];
         let is_largest = Vec4::splat(self.face.into()).cmpeq(Vec4::new(0.0, 1.0, 2.0, 3.0));
         let parts = Vec4::select(is_largest, Vec4::splat(steps), Vec4::new(x, y, z, w));
-        Quat::from_vec4(parts * (x * x + y * y + z * z + steps * steps).sqrt().recip())
+        Quat::from_vec4(parts / (x * x + y * y + z * z + steps * steps).sqrt())
     }
 }
 
@@ -80,6 +80,13 @@ mod tests {
             let error = 2.0 * (rotation.inverse() * orientation.to_quat(steps)).xyz().length().asin();
             prop_assert!(error.to_degrees() <= degrees);
             prop_assert_eq!(Orientation::new(-rotation, steps), Some(orientation));
+        }
+    }
+
+    #[test]
+    fn no_rotation_comes_back_exactly() {
+        for degrees in [0.005, 0.1, 1.0, 7.0] {
+            assert_eq!(Orientation::IDENTITY.to_quat(Orientation::steps_for(degrees)), Quat::IDENTITY);
         }
     }
 

@@ -177,7 +177,7 @@ impl World {
     fn change(&mut self, index: usize, pose: Quantised) {
         let Entity { state, tuner, place, map, .. } = &mut self.entities[index];
         let span = state.span_to(self.tick);
-        if span > 0 {
+        if tuner.wants(span, self.tick.0 + index as u64) {
             state.shape = tuner.observe(state.shape, &state.residuals(&pose, span), span);
         }
         (state.pose, state.taken) = (pose, self.tick);

@@ -2,8 +2,10 @@
 
 use super::{LANES, Shape};
 
-/// The changes between two reviews of a shape. A new shape costs every observer about two bytes for a round trip.
-const REVIEW_EVERY: u8 = 16;
+/// Of an entity that changes every tick, one change in this many is observed.
+const SAMPLE_EVERY: u64 = 4;
+/// The observations between two reviews of a shape. A new shape costs every observer about two bytes for a round trip.
+const REVIEW_EVERY: u8 = 12;
 /// A new entity is reviewed sooner, since its first shape is only a guess.
 const FIRST_REVIEW: u8 = 3;
 
@@ -20,6 +22,12 @@ pub(super) struct Tuner {
 
 impl Tuner {
     pub(super) const NEW: Self = Self { sums: [0; 3], changes: 0, review_at: FIRST_REVIEW, axes: 0, earlier_axes: 0 };
+
+    /// Whether to observe a change that spans `span` ticks. `phase` rises by one each tick.
+    #[inline]
+    pub(super) fn wants(&self, span: u32, phase: u64) -> bool {
+        span > 1 || (span == 1 && (self.review_at == FIRST_REVIEW || phase.is_multiple_of(SAMPLE_EVERY)))
+    }
 
     /// Takes the residuals of one change that spanned `span` ticks, and returns the shape from now on.
     #[inline]

@@ -82,10 +82,10 @@ fn many_honest_players_from_one_address_all_get_in() {
     let mut game = game(|config| config.password = "open".into());
     let address = game.address.clone();
     game.dial_at(&address, knowing("open"));
-    for _ in 1..600 {
+    for _ in 1..1100 {
         game.players[0].net.connect(&address, knowing("open")).unwrap();
     }
-    game.run_until(|game| game.players[0].log.len() == 600);
+    game.run_until(|game| game.players[0].log.len() == 1100);
     assert!(game.players[0].log.iter().all(|line| line == "connected"));
     assert!(game.log.iter().any(|line| line == "refused busy"), "the bound on handshakes was not reached");
 }
@@ -271,13 +271,13 @@ fn half_open_handshakes_from_many_addresses_keep_no_newcomer_out() {
         }
         answers
     };
-    // The first 300 come from one address, and each of the others from its own.
-    let hello = |nonce: u64| (nonce.max(299), [&[1][..], &nonce.to_le_bytes(), b"tickwire", &[0; 15]].concat());
+    // The first 1,100 come from one address, and each of the others from its own.
+    let hello = |nonce: u64| (nonce.max(1099), [&[1][..], &nonce.to_le_bytes(), b"tickwire", &[0; 15]].concat());
     let cookies = answers(&mut game, (0..4400).map(hello).collect());
     let init =
         |(from, cookie): (u64, Vec<u8>)| (from, [&[3], &cookie[1..], &[10], b"tickwire/1", &[32], &[9; 32]].concat());
     let answers = answers(&mut game, cookies.into_iter().map(init).collect());
     let refused: Vec<_> = answers.iter().filter(|(_, answer)| answer[0] == 5).map(|(from, _)| *from).collect();
-    assert_eq!(refused, [299; 300 - 256]);
+    assert_eq!(refused, [1099; 1100 - 1024]);
     game.join(ClientConfig::default());
 }

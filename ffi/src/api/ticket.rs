@@ -47,8 +47,7 @@ impl From<&Ticket> for TwTicket {
             data_size: ticket.data.len() as u32,
             expires: ticket.expires,
             server: ticket.server.into(),
-            // A zero byte would cut the id short, and so make it another user's.
-            user: c_chars(&ticket.user.replace('\0', "\u{1a}")),
+            user: c_chars(&ticket.user),
             ..Self::default()
         };
         flat.data[..ticket.data.len()].copy_from_slice(&ticket.data);

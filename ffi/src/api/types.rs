@@ -66,6 +66,8 @@ const _: () = {
     assert!(TW_MAX_PACKET_BYTES as usize == tickwire::MAX_PACKET_BYTES);
     assert!(TW_MAX_PAYLOAD_BYTES as usize == tickwire::MAX_PAYLOAD_BYTES);
     assert!(TW_MAX_USER_BYTES as usize == tickwire::MAX_USER_BYTES);
+    assert!(TW_MAX_TICKET_BYTES as usize == tickwire::MAX_TICKET_BYTES);
+    assert!(TW_MAX_TICKET_DATA_BYTES as usize == tickwire::MAX_TICKET_DATA_BYTES);
 };
 
 /// An IP address and a port.

@@ -66,7 +66,7 @@ fn hosts_two_players(mut server: Command, transport: TransportChoice) {
         _ => None,
     });
     assert_eq!((owner, start.position, start.velocity), (Some(walker.peer), Vec3::ZERO, Vec3::ZERO));
-    assert!(start.rotation.abs_diff_eq(Quat::IDENTITY, 1e-6), "{start:?}");
+    assert_eq!(start.rotation, Quat::IDENTITY);
     let sent = Pose::new(Vec3::new(1.25, 2.5, -3.75), Quat::from_rotation_y(1.0), Vec3::ZERO);
     session.net[walker.client].set_pose(walker.avatar, sent).unwrap();
     session.expect_line(&format!("peer {peer} moved {avatar} to 1.25 2.50 -3.75"));

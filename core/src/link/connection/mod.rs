@@ -139,9 +139,10 @@ impl Connection {
         self.ack_delay = Duration::from_micros((1_500_000 / u64::from(terms.tick_rate)).clamp(5_000, 200_000));
     }
 
-    /// Fetches what the connection keeps on the heap, ahead of a packet or a flush.
-    pub(crate) fn prefetch(&self) {
-        self.channels.prefetch();
+    /// Fetches what the connection keeps on the heap, ahead of a packet or, with `flushing`, of a flush.
+    pub(crate) fn prefetch(&self, flushing: bool) {
+        if flushing { &self.keys.sealing } else { &self.keys.opening }.prefetch();
+        self.channels.prefetch(flushing);
         self.recovery.sent.prefetch();
     }
 

@@ -63,7 +63,8 @@ impl Recovery {
     /// Whether this tick's poses should go. When the other side is far behind they would only go stale in a queue, so
     /// it gets a few ticks a second. The window cannot see to that, since even the smallest holds seconds of small packets.
     pub(super) fn take_state_turn(&mut self, now: Time, ack_delay: Duration) -> bool {
-        let waiting = self.sent.first_waiting_from(self.acknowledged_end);
+        let waiting =
+            if self.sent.in_flight() == 0 { None } else { self.sent.first_waiting_from(self.acknowledged_end) };
         let is_lagging = waiting.is_some_and(|sent| now > sent + self.congestion.base() + ack_delay + MAX_LAG);
         let is_turn = !(is_lagging || self.congestion.is_measuring()) || now >= self.state_at + MAX_LAG;
         if is_turn {
