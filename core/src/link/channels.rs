@@ -84,7 +84,6 @@ impl Channels {
         prefetch(&self.streams[0]);
         if flushing {
             self.unreliable.prefetch();
-            self.streams[0].sender.prefetch();
         }
     }
 

@@ -42,6 +42,11 @@ impl Queue {
         if self.len() + message.len() > MAX_QUEUED {
             return false;
         }
+        if self.frames.is_empty() {
+            // A tick's first message is usually followed by about as many as the last tick had.
+            let room = self.frames.spare_capacity_mut();
+            prefetch(&room[..room.len().min(super::MAX_PACKET_BYTES)]);
+        }
         if message.len() < 0x80 {
             self.frames.put(&[MESSAGE | channel.0, message.len() as u8]);
             self.frames.put(message);

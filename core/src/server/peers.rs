@@ -88,12 +88,12 @@ impl Peers {
 
     /// Fetches two peers that will soon be served: the one after the next, and what the next keeps on the heap.
     pub(super) fn prefetch(&self, next: Option<usize>, after_next: Option<usize>, flushing: Option<&World>) {
+        after_next.and_then(|index| self.slab.get(index)).into_iter().for_each(|peer| prefetch(&**peer));
         if let Some(peer) = next.and_then(|index| self.slab.get(index)) {
             peer.connection.prefetch(flushing.is_some());
             peer.view.prefetch(flushing.is_some());
             flushing.zip(peer.avatar).into_iter().for_each(|(world, avatar)| world.prefetch(avatar));
         }
-        after_next.and_then(|index| self.slab.get(index)).into_iter().for_each(|peer| prefetch(&**peer));
     }
 
     /// Puts neighbours next to each other in a flush. What one of them sees is then still in the cache for the next.

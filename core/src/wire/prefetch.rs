@@ -13,9 +13,9 @@ const MAX_BYTES: usize = 4096;
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..size_of_val(value).min(MAX_BYTES)).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         let line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
         // SAFETY: every x86-64 processor has the instruction, and it never faults or changes memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line) }
     }
 }
