@@ -3,7 +3,6 @@
 mod bits;
 mod bytes;
 mod codes;
-#[allow(unsafe_code)]
 mod prefetch;
 mod quantise;
 

@@ -3,6 +3,8 @@
 //! A thousand peers do not fit the processor's cache, and the kernel's socket code runs between any two uses of one.
 //! Fetching the next peer while this one is served hides most of that wait.
 
+#![allow(unsafe_code)]
+
 /// More than this at once would only push out what is in use.
 #[cfg(target_arch = "x86_64")]
 const MAX_BYTES: usize = 4096;

@@ -79,7 +79,7 @@ fn guesses_are_slowed_and_honest_players_still_get_in() {
 
 #[test]
 fn many_honest_players_from_one_address_all_get_in() {
-    let mut game = game(|config| config.password = "open".into());
+    let mut game = game(|config| (config.password, config.max_peers) = ("open".into(), 1100));
     let address = game.address.clone();
     game.dial_at(&address, knowing("open"));
     for _ in 1..1100 {
