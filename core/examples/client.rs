@@ -11,6 +11,7 @@ fn main() -> tickwire::Result<()> {
         for (_, event) in events.clients() {
             match event {
                 ClientEvent::Connected { .. } => net[client].send(Channel::RELIABLE, b"hello")?,
+                ClientEvent::MapEntered { map, .. } => net[client].ready(map)?,
                 ClientEvent::Moved { entity, pose, .. } => println!("{entity} is at {}", pose.position),
                 ClientEvent::Refused { reason, .. } | ClientEvent::Disconnected { reason, .. } => {
                     println!("{reason}");
@@ -20,9 +21,9 @@ fn main() -> tickwire::Result<()> {
             }
         }
         if ticker.advance(net.now()) {
-            if let Some(avatar) = net[client].avatar() {
+            if let Some(player) = net[client].player() {
                 let (sin, cos) = (net.now().as_micros() as f32 / 1e6).sin_cos();
-                net[client].set_pose(avatar, Pose::at(Vec3::new(cos, 0.0, sin)))?;
+                net[client].set_pose(player, Pose::at(Vec3::new(cos, 0.0, sin)))?;
             }
             net.flush();
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["base"],
     &["wire"],
-    &["trust"],
+    &["trust", "schema"],
     &["link", "world"],
     &["replicate"],
     &["server", "client"],

@@ -64,8 +64,8 @@ pub enum Error {
     /// The client has not connected yet, or has disconnected.
     #[error("the client is not connected; wait for its connected event")]
     NotConnected,
-    /// A client tried to move an entity that is not its own.
-    #[error("entity {0} belongs to someone else; a client can move only what it owns")]
+    /// Only an entity's owner may do this.
+    #[error("entity {0} belongs to someone else; ask for it, or leave this to its owner")]
     NotOwner(EntityId),
     /// A pose cannot be represented, or lies outside its map.
     #[error("the pose cannot be used: {0}")]
@@ -86,6 +86,26 @@ pub enum Error {
         /// What the operating system said.
         source: io::Error,
     },
+    /// A schema cannot be built or read, or does not have what was asked for.
+    #[error("{0}")]
+    InvalidSchema(String),
+    /// A value does not fit its type, or names no item of a list or a dictionary.
+    #[error("{0}")]
+    InvalidValue(String),
+    /// The schema or the map does not let a client do this.
+    #[error("{0}")]
+    NotAllowed(&'static str),
+    /// A call is for one peer, which does not see the entity.
+    #[error("peer {peer} does not see entity {entity}, so no call on it can reach that peer")]
+    NotSeen {
+        /// The peer.
+        peer: PeerId,
+        /// The entity.
+        entity: EntityId,
+    },
+    /// A bit stream ended too soon, or holds what no writer could have written.
+    #[error("the data is cut short, or is not what is being read; read with the same calls that wrote it")]
+    Malformed,
     /// A table is full.
     #[error("the limit of {limit} {what} is reached; remove some first")]
     LimitReached {
@@ -94,6 +114,13 @@ pub enum Error {
         /// How many there can be.
         limit: usize,
     },
+}
+
+impl Error {
+    /// Says which variable or RPC a bad value was for.
+    pub(crate) fn about(self, name: &str) -> Self {
+        if let Self::InvalidValue(cause) = self { Self::InvalidValue(format!("{name:?}: {cause}")) } else { self }
+    }
 }
 
 /// Refuses a setting outside `range`. NaN is outside every range.

@@ -55,6 +55,57 @@ id! {
     EntityId
 }
 
+const CLIENTS_BIT: u64 = 1 << 63;
+const COUNT_BITS: u32 = 28;
+
+impl EntityId {
+    /// Whether a client chose the id. Its low bits are then a count, and no index.
+    #[inline]
+    pub(crate) const fn is_clients(self) -> bool {
+        self.0 & CLIENTS_BIT != 0
+    }
+
+    /// The id's two parts, each of which is usually small, and which sort of id it is.
+    pub(crate) fn split(self) -> (bool, u64, u64) {
+        let bits = if self.is_clients() { COUNT_BITS } else { INDEX_BITS };
+        (self.is_clients(), (self.0 & !CLIENTS_BIT) >> bits, self.0 & ((1 << bits) - 1))
+    }
+
+    pub(crate) fn join(is_clients: bool, high: u64, low: u64) -> Option<Self> {
+        let id = Self(if is_clients { CLIENTS_BIT | high << COUNT_BITS } else { high << INDEX_BITS } | low);
+        Some(id).filter(|id| id.0 != 0 && id.split() == (is_clients, high, low))
+    }
+}
+
+/// The entity ids that one client spawns with. Each is used once, in rising order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct IdRange {
+    pub(crate) number: u64,
+    used: u64,
+}
+
+impl IdRange {
+    pub(crate) const CAPACITY: usize = 1 << COUNT_BITS;
+
+    pub(crate) fn new(number: u64) -> Self {
+        Self { number, used: 0 }
+    }
+
+    /// How many of its ids are used up.
+    pub(crate) fn used(self) -> u64 {
+        self.used
+    }
+
+    /// The lowest id that is left.
+    pub(crate) fn peek(self) -> Option<EntityId> {
+        EntityId::join(true, self.number, self.used)
+    }
+
+    pub(crate) fn take(&mut self) -> Option<EntityId> {
+        self.peek().inspect(|_| self.used += 1)
+    }
+}
+
 /// Issues the numbers of ids for a table whose indexes are reused.
 #[derive(Default)]
 pub(crate) struct Generations(Vec<u64>);

@@ -1,6 +1,8 @@
 //! The vocabulary that every layer shares: ids, time, errors, reasons and the source of randomness.
 
+mod bitset;
 mod bucket;
+mod denial;
 mod error;
 mod ids;
 mod queue;
@@ -8,11 +10,13 @@ mod random;
 mod reason;
 mod time;
 
+pub(crate) use bitset::{Bitset, ones};
 pub(crate) use bucket::{Bucket, Rate};
+pub use denial::{Action, Denial};
 pub use error::{Error, Result};
 pub(crate) use error::{check_range, truncate};
-pub(crate) use ids::Generations;
 pub use ids::{Channel, ClientId, EntityId, MapId, PeerId, ServerId};
+pub(crate) use ids::{Generations, IdRange};
 pub(crate) use queue::{Carries, EventQueue};
 pub(crate) use random::{Random, Seeded};
 pub use reason::Reason;

@@ -36,6 +36,18 @@ impl<Source: Copy, Event: Carries> EventQueue<Source, Event> {
         self.events.push((source, event, start..self.payloads.len()));
     }
 
+    /// Lets `build` append the payload.
+    pub(crate) fn push_built(&mut self, source: Source, event: Event, build: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.payloads.len();
+        build(&mut self.payloads);
+        self.events.push((source, event, start..self.payloads.len()));
+    }
+
+    /// Takes back all but the first `len`.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.events.truncate(len);
+    }
+
     /// Moves all of `other` to the end.
     pub(crate) fn append(&mut self, other: &mut Self) {
         for (source, event, payload) in other.events.drain(..) {

@@ -2,66 +2,29 @@
 
 use std::fmt;
 
-macro_rules! reasons {
-    ($($variant:ident = $code:literal, $name:literal, $sentence:literal;)*) => {
-        /// Why a connection was refused or has ended.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum Reason {
-            $(#[doc = $sentence] $variant,)*
-        }
+use super::denial::coded;
 
-        impl Reason {
-            /// Every reason, in the order of their codes.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// The reason's number on the wire and in the C ABI. It is never 0 and never changes.
-            pub const fn code(self) -> u8 {
-                match self { $(Self::$variant => $code,)* }
-            }
-
-            /// The reason's name in snake case, such as `server_full`.
-            pub const fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-
-            pub(crate) const fn sentence(self) -> &'static str {
-                match self { $(Self::$variant => $sentence,)* }
-            }
-        }
-    };
-}
-
-reasons! {
-    Left = 1, "left", "The client left.";
-    Kicked = 2, "kicked", "The server removed the client.";
-    ServerClosed = 3, "server_closed", "The server closed.";
-    TimedOut = 4, "timed_out", "The other side stopped answering.";
-    ServerFull = 5, "server_full", "The server is full.";
-    VersionMismatch = 6, "version_mismatch", "The client and the server run different versions.";
-    Unreachable = 7, "unreachable", "No server answered at that address.";
-    NameNotFound = 8, "name_not_found", "The server's name could not be looked up.";
-    TooSlow = 9, "too_slow", "The client fell too far behind what the server sent.";
-    ProtocolError = 10, "protocol_error", "The other side broke the protocol.";
-    WrongPassword = 11, "wrong_password", "The password is wrong.";
-    Banned = 12, "banned", "The client is banned from this server.";
-    Refused = 13, "refused", "The server declined the client.";
-    BadTicket = 14, "bad_ticket", "The ticket is missing, not valid here, expired or used.";
-    KeyMismatch = 15, "key_mismatch", "The server does not have the key that the client expects.";
-    NotAccepting = 16, "not_accepting", "The server is not taking new players at present.";
-    Busy = 17, "busy", "Too many attempts to connect are under way; try again shortly.";
-    TooFast = 18, "too_fast", "The client sent more messages than the server allows.";
-}
-
-impl Reason {
-    /// The reason with this [`code`](Self::code).
-    pub fn from_code(code: u8) -> Option<Self> {
-        Self::ALL.iter().copied().find(|reason| reason.code() == code)
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.sentence())
+coded! {
+    /// Why a connection was refused or has ended.
+    Reason {
+        Left = 1, "left", "The client left.";
+        Kicked = 2, "kicked", "The server removed the client.";
+        ServerClosed = 3, "server_closed", "The server closed.";
+        TimedOut = 4, "timed_out", "The other side stopped answering.";
+        ServerFull = 5, "server_full", "The server is full.";
+        VersionMismatch = 6, "version_mismatch", "The client and the server run different versions.";
+        Unreachable = 7, "unreachable", "No server answered at that address.";
+        NameNotFound = 8, "name_not_found", "The server's name could not be looked up.";
+        TooSlow = 9, "too_slow", "The client fell too far behind what the server sent.";
+        ProtocolError = 10, "protocol_error", "The other side broke the protocol.";
+        WrongPassword = 11, "wrong_password", "The password is wrong.";
+        Banned = 12, "banned", "The client is banned from this server.";
+        Refused = 13, "refused", "The server declined the client.";
+        BadTicket = 14, "bad_ticket", "The ticket is missing, not valid here, expired or used.";
+        KeyMismatch = 15, "key_mismatch", "The server does not have the key that the client expects.";
+        NotAccepting = 16, "not_accepting", "The server is not taking new players at present.";
+        Busy = 17, "busy", "Too many attempts to connect are under way; try again shortly.";
+        TooFast = 18, "too_fast", "The client sent more messages than the server allows.";
+        SchemaMismatch = 19, "schema_mismatch", "The client and the server have different schemas.";
     }
 }

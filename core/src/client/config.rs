@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::base::{Result, check_range};
 use crate::link::{LinkConfig, MAX_PAYLOAD_BYTES, Transport, check_game};
+use crate::schema::Schema;
 use crate::trust::{Password, PublicKey};
 
 /// Which transports a client may use.
@@ -38,6 +39,8 @@ pub struct ClientConfig {
     pub transport: TransportChoice,
     /// The game's name and version, which has to be the same as the server's.
     pub game: String,
+    /// The kinds of entity, which have to be the same as the server's. With `None` the client takes the server's.
+    pub schema: Option<Schema>,
     /// The server's password. With one, the server has to prove that it knows it too.
     pub password: Password,
     /// The key that the server has to prove. Without a key, a password or a ticket, any server is believed.
@@ -57,6 +60,7 @@ impl Default for ClientConfig {
         Self {
             transport: TransportChoice::Auto,
             game: String::new(),
+            schema: None,
             password: Password::default(),
             server_key: None,
             ticket: None,

@@ -1,12 +1,12 @@
 //! What a client tells the game.
 
-use crate::base::{Carries, Channel, ClientId, EntityId, EventQueue, MapId, PeerId, Reason, Tick};
-use crate::replicate::Change;
-use crate::world::Pose;
+use crate::base::{Action, Carries, Channel, ClientId, Denial, EntityId, EventQueue, MapId, PeerId, Reason, Tick};
+use crate::schema::{KindId, RpcId, Value, Values, VariableId, split_value};
+use crate::world::{Change, Pose, Step};
 
 pub(crate) type ClientEvents = EventQueue<ClientId, ClientEvent<'static>>;
 
-/// Something that happened on a client.
+/// Something that happened on a client. Its own moves and writes raise no event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent<'a> {
@@ -46,13 +46,13 @@ pub enum ClientEvent<'a> {
         /// The message.
         data: &'a [u8],
     },
-    /// The client is in a map. `Entered` events follow, for the avatar first.
+    /// The client has been sent to a map. Load it and call `ready`, and its entities follow.
     #[non_exhaustive]
     MapEntered {
         /// The map.
         map: MapId,
-        /// The client's own entity.
-        avatar: EntityId,
+        /// The name in its settings.
+        name: &'a str,
     },
     /// The client has left a map, after a `Left` event for everything that it saw there.
     #[non_exhaustive]
@@ -60,26 +60,36 @@ pub enum ClientEvent<'a> {
         /// The map.
         map: MapId,
     },
-    /// An entity has come into view.
+    /// An entity has come into view. Those that it names, and its parent, are there too: their events are beside this.
     #[non_exhaustive]
     Entered {
         /// The entity.
         entity: EntityId,
+        /// Its kind.
+        kind: KindId,
         /// The peer that owns it, or `None` for the server.
         owner: Option<PeerId>,
+        /// Whether it is that peer's player.
+        is_player: bool,
+        /// The entity that it is attached to.
+        parent: Option<EntityId>,
+        /// For an entity that is in the level already, the key to find it by. Otherwise 0, and the game creates it.
+        scene_key: u64,
         /// Its pose.
         pose: Pose,
         /// A server tick at which it had that pose.
         tick: Tick,
+        /// Its variables, in the order of the schema.
+        values: Values<'a>,
     },
-    /// An entity in view has a new pose. For the client's own entity, this means that the server has moved it.
+    /// An entity in view has a new pose. For one that the client moves, this means that the server has overruled it.
     #[non_exhaustive]
     Moved {
         /// The entity.
         entity: EntityId,
         /// Its pose.
         pose: Pose,
-        /// A server tick at which it had that pose. For one entity these only rise.
+        /// A server tick at which it had that pose. For one entity these never fall.
         tick: Tick,
     },
     /// An entity has gone out of view, or was despawned.
@@ -87,6 +97,116 @@ pub enum ClientEvent<'a> {
     Left {
         /// The entity.
         entity: EntityId,
+        /// Its kind.
+        kind: KindId,
+    },
+    /// A variable has changed. A list or a dictionary raises one event for each item that did.
+    #[non_exhaustive]
+    Changed {
+        /// The entity.
+        entity: EntityId,
+        /// The variable.
+        variable: VariableId,
+        /// What happened.
+        change: Change,
+        /// The item's index or key, in a list or a dictionary.
+        key: Value<'a>,
+        /// The value before, if there was one.
+        old: Value<'a>,
+        /// The value now, if there is one.
+        new: Value<'a>,
+        /// The server tick at which it was sent.
+        tick: Tick,
+    },
+    /// An RPC was called on an entity in view.
+    #[non_exhaustive]
+    Called {
+        /// The entity.
+        entity: EntityId,
+        /// The RPC.
+        rpc: RpcId,
+        /// The peer that called it, as the server vouches, or `None` for the server itself.
+        sender: Option<PeerId>,
+        /// The server tick of the call. A buffered one's can be long past.
+        tick: Tick,
+        /// One for each parameter.
+        arguments: Values<'a>,
+    },
+    /// An entity has a new owner. The variables that only an owner reads have changed just before.
+    #[non_exhaustive]
+    OwnerChanged {
+        /// The entity.
+        entity: EntityId,
+        /// Its owner, or `None` for the server.
+        owner: Option<PeerId>,
+        /// Its owner before.
+        previous: Option<PeerId>,
+    },
+    /// An entity has been locked or unlocked.
+    #[non_exhaustive]
+    LockChanged {
+        /// The entity.
+        entity: EntityId,
+        /// Whether requests to own it are denied.
+        is_locked: bool,
+    },
+    /// An entity has a new parent.
+    #[non_exhaustive]
+    ParentChanged {
+        /// The entity.
+        entity: EntityId,
+        /// Its parent.
+        parent: Option<EntityId>,
+        /// Its pose, relative to that.
+        pose: Pose,
+        /// A server tick at which it had that pose.
+        tick: Tick,
+    },
+    /// The client's player has come into view or left it, or is another entity now.
+    #[non_exhaustive]
+    PlayerChanged {
+        /// The player.
+        player: Option<EntityId>,
+    },
+    /// The server did not do what the client asked. What the client had done ahead of the answer is put right.
+    #[non_exhaustive]
+    Denied {
+        /// The entity concerned.
+        entity: Option<EntityId>,
+        /// What the client asked for.
+        action: Action,
+        /// Why not.
+        denial: Denial,
+    },
+    /// The roster has a new peer. A client that connects gets one for each peer, itself last.
+    #[non_exhaustive]
+    PeerJoined {
+        /// The peer.
+        peer: PeerId,
+        /// The map that it has been sent to.
+        map: Option<MapId>,
+        /// Whether it has loaded that map.
+        is_ready: bool,
+        /// What the server shows beside it.
+        data: &'a [u8],
+    },
+    /// A peer's line in the roster has changed.
+    #[non_exhaustive]
+    PeerChanged {
+        /// The peer.
+        peer: PeerId,
+        /// The map that it has been sent to.
+        map: Option<MapId>,
+        /// Whether it has loaded that map.
+        is_ready: bool,
+        /// What the server shows beside it.
+        data: &'a [u8],
+    },
+    /// A peer has left the roster.
+    #[non_exhaustive]
+    PeerLeft {
+        /// The peer.
+        peer: PeerId,
     },
 }
 
@@ -95,25 +215,17 @@ impl Carries for ClientEvent<'static> {
 
     #[inline]
     fn load(self, payload: &[u8]) -> ClientEvent<'_> {
+        use ClientEvent::*;
         let mut event: ClientEvent = self;
         match &mut event {
-            ClientEvent::Message { data, .. } => *data = payload,
-            ClientEvent::Refused { text, .. } | ClientEvent::Disconnected { text, .. } => {
+            Message { data, .. } | PeerJoined { data, .. } | PeerChanged { data, .. } => *data = payload,
+            Refused { text, .. } | Disconnected { text, .. } | MapEntered { name: text, .. } => {
                 *text = str::from_utf8(payload).unwrap_or_default();
             }
+            Entered { values, .. } | Called { arguments: values, .. } => *values = split_value(payload).0.items(),
+            Changed { key, old, new, .. } => (*key, *old, *new) = Step::load(payload),
             _ => {}
         }
         event
-    }
-}
-
-#[inline]
-pub(super) fn event_for(change: Change) -> ClientEvent<'static> {
-    match change {
-        Change::MapEntered { map, avatar } => ClientEvent::MapEntered { map, avatar },
-        Change::MapLeft { map } => ClientEvent::MapLeft { map },
-        Change::Entered { entity, owner, pose, tick } => ClientEvent::Entered { entity, owner, pose, tick },
-        Change::Moved { entity, pose, tick } => ClientEvent::Moved { entity, pose, tick },
-        Change::Left { entity } => ClientEvent::Left { entity },
     }
 }

@@ -3,22 +3,23 @@
 mod config;
 mod dialler;
 mod event;
+mod objects;
 mod roamer;
 mod routes;
 mod session;
 mod traffic;
+mod world;
 
 pub use config::{ClientConfig, TransportChoice};
 pub use event::ClientEvent;
 pub(crate) use event::ClientEvents;
+pub use objects::RosterEntry;
 
 use self::dialler::Dialler;
 use self::session::Session;
-use crate::base::{Channel, ClientId, EntityId, Error, MapId, PeerId, Random, Reason, Result, Tick, Time};
+use crate::base::{Channel, ClientId, Error, PeerId, Random, Reason, Result, Tick, Time};
 use crate::link::{Farewell, LinkStats, Progress};
-use crate::replicate::Mirror;
 use crate::trust::PublicKey;
-use crate::world::{MapConfig, Pose};
 
 /// Where a client is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub struct ClientStats {
     pub pose_updates: u64,
     /// Packets that were dropped unread: garbage, forgeries and duplicates.
     pub packets_dropped: u64,
+    /// Calls that came, on a channel other than 0, after their entity had left.
+    pub calls_dropped: u64,
 }
 
 enum Phase {
@@ -67,13 +70,16 @@ pub struct Client {
     give_up: Time,
     /// The game has called `disconnect`.
     leaving: bool,
+    /// Events that a call has caused, until the next poll collects them.
+    deferred: ClientEvents,
     stats: ClientStats,
 }
 
 impl Client {
     pub(crate) fn new(id: ClientId, config: ClientConfig, random: Box<dyn Random>, now: Time) -> Self {
         let (phase, give_up) = (Phase::Dialling(Dialler::default()), now + config.connect_timeout);
-        Self { id, config, random, phase, created: now, give_up, leaving: false, stats: ClientStats::default() }
+        let (deferred, stats) = Default::default();
+        Self { id, config, random, phase, created: now, give_up, leaving: false, deferred, stats }
     }
 
     /// Where the client is in its life.
@@ -81,7 +87,7 @@ impl Client {
         match self.phase {
             Phase::Ended => ClientState::Disconnected,
             _ if self.leaving => ClientState::Disconnecting,
-            _ if self.mirror().is_none() => ClientState::Connecting,
+            _ if self.world().is_err() => ClientState::Connecting,
             _ if self.session().is_some_and(|session| session.suspended) => ClientState::Resuming,
             _ => ClientState::Connected,
         }
@@ -89,23 +95,23 @@ impl Client {
 
     /// The id that the server knows this client by, while it is connected.
     pub fn peer_id(&self) -> Option<PeerId> {
-        self.mirror().map(Mirror::peer)
+        self.world().ok().map(|world| world.peer)
     }
 
     /// The newest server tick that a pose has come from. It stands still while nothing in view changes.
     pub fn tick(&self) -> Tick {
-        self.mirror().map_or(Tick(0), Mirror::tick)
+        self.world().map_or(Tick(0), |world| world.mirror.newest)
     }
 
     /// The server's ticks a second, while the client is connected. It is a good rate to flush at.
     pub fn tick_rate(&self) -> Option<u32> {
-        self.mirror().map(Mirror::tick_rate)
+        self.world().ok().map(|world| world.tick_rate)
     }
 
     /// Totals since the client started.
     pub fn stats(&self) -> ClientStats {
-        let pose_updates = self.mirror().map_or(self.stats.pose_updates, |mirror| mirror.pose_updates);
-        ClientStats { pose_updates, ..self.stats }
+        let Ok(world) = self.world() else { return self.stats };
+        ClientStats { pose_updates: world.mirror.pose_updates, calls_dropped: world.calls_dropped, ..self.stats }
     }
 
     /// How the connection is doing, while there is one.
@@ -141,44 +147,9 @@ impl Client {
     pub fn disconnect(&mut self) {
         self.leaving = true;
         if let Phase::Linked(session) = &mut self.phase {
+            session.world.iter_mut().for_each(|world| _ = world.queue_writes(&mut session.connection, true));
             session.connection.close(Farewell::from(Reason::Left));
         }
-    }
-
-    /// The map that the client is in.
-    pub fn map(&self) -> Option<MapId> {
-        self.mirror()?.place().map(|(map, ..)| map)
-    }
-
-    /// The settings of that map.
-    pub fn map_config(&self) -> Option<MapConfig> {
-        self.mirror()?.place().map(|(.., config)| config)
-    }
-
-    /// The client's own entity in that map, from its `Entered` event on.
-    pub fn avatar(&self) -> Option<EntityId> {
-        let mirror = self.mirror()?;
-        mirror.place().map(|(_, avatar, _)| avatar).filter(|&avatar| mirror.owner(avatar).is_ok())
-    }
-
-    /// The entities in view, the avatar among them, in the order of their ids.
-    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
-        self.mirror().into_iter().flat_map(Mirror::entities)
-    }
-
-    /// The latest pose of an entity in view.
-    pub fn pose(&self, entity: EntityId) -> Result<Pose> {
-        self.mirror().ok_or(Error::NotConnected)?.pose(entity)
-    }
-
-    /// The peer that owns an entity in view, or `None` for the server.
-    pub fn owner(&self, entity: EntityId) -> Result<Option<PeerId>> {
-        self.mirror().ok_or(Error::NotConnected)?.owner(entity)
-    }
-
-    /// Moves an entity that this client owns. The latest pose goes with each flush until the server has it.
-    pub fn set_pose(&mut self, entity: EntityId, pose: Pose) -> Result<()> {
-        self.playing()?.mirror.as_mut().ok_or(Error::NotConnected)?.set_pose(entity, &pose)
     }
 
     fn session(&self) -> Option<&Session> {
@@ -186,17 +157,13 @@ impl Client {
     }
 
     fn admitted(&self) -> Result<&Session> {
-        self.session().filter(|session| session.mirror.is_some()).ok_or(Error::NotConnected)
-    }
-
-    fn mirror(&self) -> Option<&Mirror> {
-        self.session()?.mirror.as_ref()
+        self.session().filter(|session| session.world.is_some()).ok_or(Error::NotConnected)
     }
 
     #[inline]
     fn playing(&mut self) -> Result<&mut Session> {
         match &mut self.phase {
-            Phase::Linked(session) if session.mirror.is_some() && !self.leaving => Ok(session),
+            Phase::Linked(session) if session.world.is_some() && !self.leaving => Ok(session),
             _ => Err(Error::NotConnected),
         }
     }

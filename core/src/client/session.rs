@@ -1,13 +1,12 @@
 //! A client's connection once it has keys, and the view that comes over it.
 
-use super::event::event_for;
 use super::roamer::Roamer;
+use super::world::{LocalWorld, Sink};
 use super::{ClientEvent, ClientEvents};
-use crate::base::{ClientId, Reason, Time};
-use crate::link::{
-    Carrier, Connection, Entry, Farewell, Incoming, Join, Listener, Path, StateSource, Terms, is_sealed,
-};
-use crate::replicate::{Control, Mirror};
+use crate::base::{Channel, ClientId, Reason, Time};
+use crate::link::{Carrier, Connection, Entry, Farewell, Incoming, Join, Listener, Path, Terms, is_sealed};
+use crate::replicate::Letter;
+use crate::schema::{Schema, describe_difference};
 use crate::trust::{Proof, Proofs, PublicKey};
 use crate::wire::Malformed;
 
@@ -26,33 +25,37 @@ enum Awaiting {
 pub(super) struct Session {
     pub(super) connection: Connection,
     /// `None` until the server has let the client in.
-    pub(super) mirror: Option<Mirror>,
+    pub(super) world: Option<LocalWorld>,
     pub(super) roamer: Roamer,
     pub(super) server_key: PublicKey,
     /// What the game was last told.
     pub(super) suspended: bool,
     awaiting: Awaiting,
+    /// The one that the client brought.
+    schema: Option<Schema>,
+    /// Those of the welcome, without its schema.
+    terms: Option<Terms>,
 }
 
 impl Session {
     pub(super) fn new(
         mut connection: Connection,
         roamer: Roamer,
-        server_key: PublicKey,
-        proofs: Option<Proofs>,
+        (server_key, proofs): (PublicKey, Option<Proofs>),
         join: Join,
+        schema: Option<Schema>,
     ) -> Self {
         let (first, awaiting) = match proofs {
             Some(proofs) => (Entry::Proof(proofs.client), Awaiting::Proof { expected: proofs.server, join }),
             None => (Entry::Join(join), Awaiting::Welcome),
         };
         first.send(&mut connection);
-        Self { connection, mirror: None, roamer, server_key, suspended: false, awaiting }
+        Self { connection, world: None, roamer, server_key, suspended: false, awaiting, schema, terms: None }
     }
 
     /// Whether the time to connect still runs.
     pub(super) fn is_entering(&self) -> bool {
-        self.mirror.is_none() && !matches!(self.awaiting, Awaiting::Approval)
+        self.world.is_none() && !matches!(self.awaiting, Awaiting::Approval)
     }
 
     /// Acts on a packet, and says whether it was authentic and new.
@@ -72,22 +75,26 @@ impl Session {
             return is_forgotten;
         }
         let Some(opened) = self.connection.open(packet) else { return false };
-        let Self { mirror, awaiting, .. } = self;
-        let mut listener = ServerListener { client, events, mirror, awaiting, proof: None, terms: None };
+        let Self { world, awaiting, schema, terms, .. } = self;
+        let sink = Sink(client, events);
+        let mut listener = ServerListener { sink, world, awaiting, schema, terms, proof: None, difference: None };
         let signals = self.connection.receive(now, &opened, packet, &mut listener, carrier);
-        if let Some(proof) = listener.proof {
+        let ServerListener { proof, difference, .. } = listener;
+        if let Some(proof) = proof {
             self.on_proof(now, &proof, carrier);
+        }
+        if let Some(text) = difference {
+            self.connection.abort(Farewell::new(Reason::SchemaMismatch, &text));
         }
         self.roamer.on_signals(now, path, signals, &mut self.connection, carrier);
         true
     }
 
     pub(super) fn flush(&mut self, now: Time, carrier: &mut dyn Carrier) {
-        let moves = self.mirror.as_mut().map(|mirror| {
-            mirror.begin_flush(self.connection.first_unresolved());
-            mirror as &mut dyn StateSource
-        });
-        self.connection.flush(now, carrier, moves);
+        let Some(world) = &mut self.world else { return self.connection.flush(now, carrier, None) };
+        world.begin_flush(&mut self.connection);
+        self.connection.flush(now, carrier, Some(&mut world.steering));
+        world.steering.end_flush();
     }
 
     fn on_proof(&mut self, now: Time, proof: &Proof, carrier: &mut dyn Carrier) {
@@ -104,23 +111,35 @@ impl Session {
 
 /// Takes what the server's packet holds.
 struct ServerListener<'a> {
-    client: ClientId,
-    events: &'a mut ClientEvents,
-    mirror: &'a mut Option<Mirror>,
+    sink: Sink<'a>,
+    world: &'a mut Option<LocalWorld>,
     awaiting: &'a mut Awaiting,
+    schema: &'a Option<Schema>,
+    terms: &'a mut Option<Terms>,
     proof: Option<Proof>,
-    terms: Option<Terms>,
+    /// How the schemas differ.
+    difference: Option<String>,
 }
 
 impl ServerListener<'_> {
     fn take_entry(&mut self, entry: Entry) -> Result<(), Malformed> {
-        match (entry, &*self.awaiting) {
-            (Entry::Proof(proof), Awaiting::Proof { .. }) if self.proof.is_none() => self.proof = Some(proof),
-            (Entry::Held, Awaiting::Welcome) => *self.awaiting = Awaiting::Approval,
-            (Entry::Welcome(terms), Awaiting::Welcome | Awaiting::Approval) => {
-                *self.mirror = Some(Mirror::new(terms.peer, terms.tick_rate));
-                self.events.push(self.client, ClientEvent::Connected { peer: terms.peer });
-                self.terms = Some(terms);
+        let parse = |text: &str| Schema::from_toml(text).map_err(|_| Malformed);
+        match (entry, &*self.awaiting, self.schema) {
+            (Entry::Proof(proof), Awaiting::Proof { .. }, _) if self.proof.is_none() => self.proof = Some(proof),
+            (Entry::Held, Awaiting::Welcome, _) => *self.awaiting = Awaiting::Approval,
+            (Entry::Difference { place, kinds, text }, Awaiting::Welcome, Some(own)) => {
+                // A newer server's kind may have settings that this library cannot read.
+                let (servers, own) = (parse(&text).unwrap_or_default(), own.definitions().get(place));
+                self.difference = Some(match servers.definitions().first() {
+                    None if place < kinds => format!("the kinds in place {place}, counting from 0, differ"),
+                    servers => describe_difference(servers, own),
+                });
+            }
+            (Entry::Welcome(mut terms), Awaiting::Welcome | Awaiting::Approval, own) => {
+                let text = std::mem::take(&mut terms.schema);
+                *self.world = Some(LocalWorld::new(&terms, own.clone().map_or_else(|| parse(&text), Ok)?));
+                self.sink.push(ClientEvent::Connected { peer: terms.peer });
+                *self.terms = Some(terms);
             }
             _ => return Err(Malformed),
         }
@@ -131,24 +150,24 @@ impl ServerListener<'_> {
 impl Listener for ServerListener<'_> {
     #[inline]
     fn take(&mut self, incoming: Incoming) -> Result<(), Malformed> {
-        let (client, events) = (self.client, &mut *self.events);
-        match (&mut *self.mirror, incoming) {
-            (Some(_), Incoming::Message(channel, data)) => {
-                events.push_with(client, ClientEvent::Message { channel, data: &[] }, data);
+        let (Some(world), Some(terms)) = (&mut *self.world, &*self.terms) else {
+            let Incoming::Control(Channel::RELIABLE, message) = incoming else { return Err(Malformed) };
+            return self.take_entry(Entry::read(message)?);
+        };
+        let (channel, is_control, bytes) = match incoming {
+            Incoming::Message(channel, bytes) => (channel, false, bytes),
+            Incoming::Control(channel, bytes) => (channel, true, bytes),
+            Incoming::StateAcknowledged(packet) => {
+                world.steering.on_acknowledged(packet);
+                return Ok(());
             }
-            (Some(mirror), Incoming::Control(message)) => {
-                mirror.on_control(Control::read(message)?, &mut |change| events.push(client, event_for(change)))?;
-            }
-            (Some(mirror), Incoming::StateAcknowledged(packet)) => mirror.on_acknowledged(packet),
-            (None, Incoming::Control(message)) => self.take_entry(Entry::read(message)?)?,
-            (None, _) => return Err(Malformed),
-        }
-        Ok(())
+        };
+        let limit = terms.channels[usize::from(channel.0)].is_reliable().then_some(terms.queue_bytes);
+        world.on_letter(Letter { channel, is_control, bytes }, limit, &mut self.sink)
     }
 
     fn take_state(&mut self, _number: u64, state: &[u8]) -> Result<bool, Malformed> {
-        let mirror = self.mirror.as_mut().ok_or(Malformed)?;
-        mirror.on_state(state, &mut |change| self.events.push(self.client, event_for(change)))
+        self.world.as_mut().ok_or(Malformed)?.on_state(state, &mut self.sink)
     }
 
     fn terms(&self) -> Option<&Terms> {

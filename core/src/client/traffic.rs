@@ -9,6 +9,7 @@ use super::session::Session;
 use super::{Client, ClientEvent, ClientEvents, Phase};
 use crate::base::{Reason, Time};
 use crate::link::{Agreed, Carrier, Connection, Farewell, Join, Path, RemoteId, Side, Transport};
+use crate::schema::Schema;
 use crate::trust::Signed;
 
 impl Client {
@@ -21,6 +22,10 @@ impl Client {
         self.dial(now, Routes::new(&[Path::custom(RemoteId(0)).remote], &[Transport::Custom]));
     }
 
+    pub(crate) fn use_local_transport(&mut self, now: Time) {
+        self.dial(now, Routes::new(&[Path::local(self.id).remote], &[Transport::Local]));
+    }
+
     pub(crate) fn handle_packet(
         &mut self,
         now: Time,
@@ -29,6 +34,7 @@ impl Client {
         carrier: &mut dyn Carrier,
         events: &mut ClientEvents,
     ) {
+        self.collect(events);
         let understood = match &mut self.phase {
             Phase::Linked(session) => session.on_packet(now, (path, packet), carrier, (self.id, events)),
             Phase::Dialling(dialler) => {
@@ -67,6 +73,7 @@ impl Client {
 
     pub(crate) fn deadline(&self) -> Time {
         match &self.phase {
+            _ if self.deferred.len() > 0 => Time::ZERO,
             Phase::Dialling(dialler) if !self.leaving => dialler.deadline().min(self.give_up),
             Phase::Linked(session) if session.suspended == session.connection.is_suspended() => {
                 let give_up = if session.is_entering() { self.give_up } else { Time::NEVER };
@@ -78,6 +85,7 @@ impl Client {
     }
 
     pub(crate) fn handle_timers(&mut self, now: Time, carrier: &mut dyn Carrier, events: &mut ClientEvents) {
+        self.collect(events);
         let failure = match &mut self.phase {
             Phase::Dialling(_) if self.leaving => Some(Reason::Left.into()),
             Phase::Dialling(dialler) if now >= self.give_up => Some(dialler.failure().into()),
@@ -119,8 +127,20 @@ impl Client {
     }
 
     #[cfg(feature = "internals")]
+    pub(crate) fn send_anything(&mut self, channel: crate::base::Channel, message: &[u8]) {
+        _ = self.playing().map(|session| session.connection.send_library(channel, message));
+    }
+
+    #[cfg(feature = "internals")]
     pub(crate) fn seal_anything(&mut self, frames: &[u8]) -> Option<Vec<u8>> {
         if let Phase::Linked(session) = &mut self.phase { Some(session.connection.seal_anything(frames)) } else { None }
+    }
+
+    #[inline]
+    fn collect(&mut self, events: &mut ClientEvents) {
+        if self.deferred.len() > 0 {
+            events.append(&mut self.deferred);
+        }
     }
 
     fn dial(&mut self, now: Time, routes: Routes) {
@@ -159,9 +179,16 @@ impl Client {
             queue_bytes: config.link.queue_bytes,
             ticket,
             payload: config.payload.clone(),
+            schema: config.schema.as_ref().map(Schema::prints),
         };
         let roamer = Roamer::new(routes, path, receipt, self.random.fork());
-        self.phase = Phase::Linked(Box::new(Session::new(connection, roamer, server_key, proofs, join)));
+        self.phase = Phase::Linked(Box::new(Session::new(
+            connection,
+            roamer,
+            (server_key, proofs),
+            join,
+            config.schema.clone(),
+        )));
     }
 
     /// Tells the game what has become of the connection.
@@ -171,14 +198,14 @@ impl Client {
             return self.end(&farewell, carrier, events);
         }
         let suspended = session.connection.is_suspended();
-        if std::mem::replace(&mut session.suspended, suspended) != suspended && session.mirror.is_some() {
+        if std::mem::replace(&mut session.suspended, suspended) != suspended && session.world.is_some() {
             events.push(self.id, if suspended { ClientEvent::Suspended {} } else { ClientEvent::Resumed {} });
         }
     }
 
     fn end(&mut self, farewell: &Farewell, carrier: &mut dyn Carrier, events: &mut ClientEvents) {
         let (reason, text) = (farewell.reason, "");
-        let event = if self.mirror().is_some() || self.leaving {
+        let event = if self.world().is_ok() || self.leaving {
             ClientEvent::Disconnected { reason, text }
         } else {
             ClientEvent::Refused { reason, text }

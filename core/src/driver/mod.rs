@@ -5,6 +5,7 @@ mod conditioner;
 mod conditions;
 mod custom;
 mod events;
+mod local;
 mod network;
 mod overlay;
 mod polling;

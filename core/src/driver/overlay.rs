@@ -1,10 +1,11 @@
-//! A network with the two optional layers that work over any: the game's own transport and the conditioner.
+//! A network with the optional layers that work over any: the game's own transport, host mode and the conditioner.
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use super::conditioner::{Conditioner, Direction, Held};
 use super::custom::Custom;
+use super::local::Local;
 use super::{Conditions, Inbox, Input, Network, Owner};
 use crate::base::{Result, Time};
 use crate::link::{Carrier, Path, RemoteId, Transport};
@@ -12,6 +13,7 @@ use crate::link::{Carrier, Path, RemoteId, Transport};
 pub(super) struct Overlay {
     pub(super) inner: Box<dyn Network>,
     pub(super) custom: Custom,
+    pub(super) local: Local,
     conditioner: Option<Box<Conditioner>>,
     /// Whose carrier this is at the moment.
     owner: Option<Owner>,
@@ -19,7 +21,7 @@ pub(super) struct Overlay {
 
 impl Overlay {
     pub(super) fn new(inner: Box<dyn Network>) -> Self {
-        Self { inner, custom: Custom::default(), conditioner: None, owner: None }
+        Self { inner, custom: Custom::default(), local: Local::default(), conditioner: None, owner: None }
     }
 
     pub(super) fn set_conditions(&mut self, conditions: Conditions) {
@@ -43,10 +45,14 @@ impl Overlay {
     pub(super) fn has_input(&self) -> bool {
         self.inner.has_input()
             || self.custom.has_input()
+            || self.local.has_input()
             || self.conditioner.as_ref().is_some_and(|conditioner| conditioner.incoming.next_time() <= self.now())
     }
 
     pub(super) fn receive(&mut self, inbox: &mut Inbox) -> Option<Owner> {
+        if let Some(owner) = self.local.receive(inbox) {
+            return Some(owner);
+        }
         let Some(conditioner) = &mut self.conditioner else {
             return self.custom.receive(inbox).or_else(|| self.inner.receive(inbox));
         };
@@ -74,7 +80,11 @@ impl Overlay {
     #[inline]
     pub(super) fn carrier(&mut self, owner: Owner) -> &mut dyn Carrier {
         self.owner = Some(owner);
-        if self.conditioner.is_some() || self.custom.in_use { self } else { self.inner.carrier(owner) }
+        if self.conditioner.is_some() || self.custom.in_use || self.local.is_in_use() {
+            self
+        } else {
+            self.inner.carrier(owner)
+        }
     }
 
     pub(super) fn push(&mut self) {
@@ -94,6 +104,7 @@ impl Overlay {
         for (path, held) in self.conditioner.as_mut().map(|it| it.outgoing.take_all_of(owner)).unwrap_or_default() {
             self.let_go(owner, &path, &held);
         }
+        self.local.release(owner);
         self.inner.release(owner);
     }
 
@@ -115,6 +126,9 @@ impl Overlay {
 impl Carrier for Overlay {
     fn send(&mut self, path: &Path, packet: &[u8]) {
         let Some(owner) = self.owner else { return };
+        if let Some(client) = path.local_client() {
+            return self.local.send(owner, client, packet);
+        }
         match &mut self.conditioner {
             Some(conditioner) => conditioner.hold(self.inner.now(), Direction::Out, (owner, path), Some(packet)),
             None => self.send_now(owner, path, packet),
@@ -122,18 +136,25 @@ impl Carrier for Overlay {
     }
 
     fn is_backed_up(&self, path: &Path) -> bool {
-        if path.transport == Transport::Custom { self.custom.is_backed_up() } else { self.inner.is_backed_up(path) }
+        match path.transport {
+            Transport::Custom => self.custom.is_backed_up(),
+            Transport::Local => self.local.is_backed_up(),
+            Transport::Udp | Transport::Tcp => self.inner.is_backed_up(path),
+        }
     }
 
     fn open(&mut self, transport: Transport, remote: SocketAddr) -> Option<Path> {
-        if transport == Transport::Custom {
-            return Some(Path::custom(RemoteId(0)));
+        match (transport, self.owner?) {
+            (Transport::Custom, _) => Some(Path::custom(RemoteId(0))),
+            (Transport::Local, Owner::Client(client)) => Some(Path::local(client)),
+            (_, owner) => self.inner.carrier(owner).open(transport, remote),
         }
-        self.inner.carrier(self.owner?).open(transport, remote)
     }
 
     fn close(&mut self, path: &Path) {
-        let Some(owner) = self.owner.filter(|_| path.transport != Transport::Custom) else { return };
+        let Some(owner) = self.owner.filter(|_| matches!(path.transport, Transport::Udp | Transport::Tcp)) else {
+            return;
+        };
         match &mut self.conditioner {
             Some(conditioner) => conditioner.hold(self.inner.now(), Direction::Out, (owner, path), None),
             None => self.inner.carrier(owner).close(path),

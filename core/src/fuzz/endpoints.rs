@@ -8,7 +8,7 @@ use crate::driver::{Events, Loop, Outgoing};
 use crate::link::{PROTOCOL, RemoteId};
 use crate::server::{ServerConfig, ServerEvent};
 use crate::sim::Sim;
-use crate::world::{MapConfig, Pose};
+use crate::world::MapConfig;
 
 struct Game {
     sim: Sim,
@@ -34,9 +34,7 @@ impl Game {
             match event {
                 ServerEvent::Requested { peer, .. } => _ = server.accept(peer),
                 ServerEvent::Connected { peer } => {
-                    _ = server
-                        .create_map(MapConfig::default())
-                        .and_then(|map| server.enter_map(peer, map, Pose::default()));
+                    _ = server.create_map(MapConfig::default()).and_then(|map| server.enter_map(peer, map));
                 }
                 ServerEvent::Message { peer, .. } => {
                     let remote = server.peer_stats(peer).ok().and_then(|stats| stats.remote_id);

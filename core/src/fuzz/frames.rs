@@ -1,16 +1,17 @@
-//! What lies behind the encryption: frames, channels, control messages and poses, on one connection with known keys.
+//! What lies behind the encryption: frames, channels and poses, on one connection with known keys.
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use crate::base::{Channel, EntityId, PeerId, Time};
+use crate::base::{Channel, PeerId, Tick, Time};
 use crate::link::{
     Carrier, Connection, ConnectionId, Delivery, Incoming, Keys, LinkConfig, Listener, MAX_PACKET_BYTES, Path,
     RemoteId, Side, Terms, Transport,
 };
-use crate::replicate::{Control, Mirror, apply_moves};
-use crate::wire::Malformed;
-use crate::world::{MapConfig, Pose, World};
+use crate::replicate::{Mirror, Move};
+use crate::schema::{Kind, KindId, Schema};
+use crate::wire::{BitReader, Malformed};
+use crate::world::{MapConfig, Pose, Seen, Spawn, World};
 
 const PEER: PeerId = PeerId::from_bits(1);
 
@@ -40,21 +41,19 @@ struct Either {
 }
 
 impl Listener for Either {
-    fn take(&mut self, incoming: Incoming) -> Result<(), Malformed> {
-        match incoming {
-            Incoming::Control(message) => self.mirror.on_control(Control::read(message)?, &mut drop)?,
-            Incoming::StateAcknowledged(packet) => self.mirror.on_acknowledged(packet),
-            Incoming::Message(..) => {}
-        }
+    fn take(&mut self, _incoming: Incoming) -> Result<(), Malformed> {
         Ok(())
     }
 
     fn take_state(&mut self, number: u64, state: &[u8]) -> Result<bool, Malformed> {
         if self.is_client {
-            self.mirror.on_state(state, &mut drop)
-        } else {
-            apply_moves(&mut self.world, PEER, number, state, drop).map(|()| true)
+            return self.mirror.on_state(state, &[*self.world.quantiser(KindId(0))], |_, _, _| {});
         }
+        let mut bits = BitReader::new(state);
+        while !bits.is_at_padding() {
+            Move::read(&mut bits)?.apply(&mut self.world, PEER, Some(number));
+        }
+        Ok(true)
     }
 
     fn terms(&self) -> Option<&Terms> {
@@ -62,8 +61,8 @@ impl Listener for Either {
     }
 }
 
-/// The two ends, and a listener for the second with the avatar that it has in a map.
-fn pair(is_client: bool) -> (Connection, Connection, Either, EntityId) {
+/// The two ends, and a listener for the second that has one entity.
+fn pair(is_client: bool) -> (Connection, Connection, Either) {
     let (path, config, now) = (Path::custom(RemoteId(0)), LinkConfig::default(), Time::ZERO);
     let sender = Connection::new(now, Side::Client(ConnectionId(0)), Keys::fixed(), path, &config);
     let mut receiver = Connection::new(now, Side::Server, Keys::fixed(), path, &config);
@@ -72,40 +71,42 @@ fn pair(is_client: bool) -> (Connection, Connection, Either, EntityId) {
         tick_rate: 30,
         queue_bytes: 64 << 10,
         channels: [&Delivery::FIXED[..], &Delivery::ALL].concat(),
+        id_range: 0,
+        schema: String::new(),
     });
 
-    let mut listener = Either { is_client, mirror: Mirror::new(PEER, 30), world: World::new(30) };
-    let map = listener.world.create_map(MapConfig::default()).expect("the defaults are valid");
-    let avatar = listener.world.spawn(map, Some(PEER), &Pose::default()).expect("the origin is in bounds");
-    let enter = Control::EnterMap { map, avatar, config: MapConfig::default() };
-    listener.mirror.on_control(enter, &mut drop).expect("any map can be entered");
-    (sender, receiver, listener, avatar)
+    let mut schema = Schema::new();
+    let kind = schema.add_kind(Kind::new("thing")).expect("the defaults are valid");
+    let (mut world, mut mirror) = (World::new(schema, 30), Mirror::default());
+    let map = world.create_map(MapConfig::default()).expect("the defaults are valid");
+    world.add_viewer(PEER);
+    world.place_viewer(PEER, Some(map), true);
+    let seed = world.seed(&Spawn::new(kind, Pose::default()).player_of(PEER));
+    let index = seed.and_then(|seed| world.spawn(map, seed, None)).expect("the origin is in bounds");
+    mirror.bind(0, world.at(index).id, kind).expect("the slot is free");
+    mirror.place(0, Tick(1), &world.at(index).state);
+    (sender, receiver, Either { is_client, mirror, world })
 }
 
 /// Seals each step as a packet's frames, between ticks and timers of the side that receives them.
 pub fn frames(input: &[u8]) {
     let Some((&choice, input)) = input.split_first() else { return };
-    let (mut sender, mut receiver, mut listener, avatar) = pair(choice & 1 == 0);
+    let (mut sender, mut receiver, mut listener) = pair(choice & 1 == 0);
     let mut now = Time::ZERO;
     for (action, bytes) in super::steps(input) {
         match action % 8 {
             0 => {
                 _ = receiver.send(Channel(action / 8 % 6), &bytes.repeat(4));
-                for entity in listener.mirror.entities().collect::<Vec<_>>() {
-                    _ = listener.mirror.set_pose(entity, &Pose::default());
-                }
-                listener.mirror.begin_flush(receiver.first_unresolved());
-                receiver.flush(now, &mut Sink, Some(&mut listener.mirror));
+                receiver.flush(now, &mut Sink, None);
                 listener.world.begin_flush();
-                listener.world.find_near(avatar, &mut Vec::new());
+                listener.world.gather(PEER.index(), &mut Seen::default());
                 listener.world.end_flush();
             }
             1 => {
                 now = now + Duration::from_millis(1 << (action / 8));
                 receiver.on_timer(now, &mut Sink);
             }
-            2 => _ = listener.take(Incoming::Control(&bytes)),
-            3 => _ = listener.take_state(0, &bytes),
+            2 | 3 => _ = listener.take_state(0, &bytes),
             _ => {
                 let mut packet = sender.seal_anything(&bytes);
                 let opened = receiver.open(&mut packet).expect("the packet is authentic and new");
@@ -125,7 +126,7 @@ mod tests {
 
     /// Why a connection that has sent one packet ends on these packets, if it does.
     fn ending(packets: impl IntoIterator<Item = Vec<u8>>) -> Option<Reason> {
-        let (mut sender, mut receiver, mut listener, _) = pair(true);
+        let (mut sender, mut receiver, mut listener) = pair(true);
         receiver.send(Channel::RELIABLE, b"").unwrap();
         receiver.flush(Time::ZERO, &mut Sink, None);
         for frames in packets {

@@ -2,10 +2,14 @@
 
 mod endpoints;
 mod frames;
+mod objects;
 mod plain;
+#[cfg(test)]
+mod rights;
 
 pub use endpoints::endpoints;
 pub use frames::frames;
+pub use objects::objects;
 pub use plain::plain;
 
 /// Cuts input into steps: a byte that says what to do, a byte of length, and that many bytes, or many times over.
@@ -44,7 +48,12 @@ mod tests {
 
     #[test]
     fn no_seeded_input_breaks_a_parser() {
-        for (target, runs) in [(super::plain as fn(&[u8]), 20_000), (super::frames, 20_000), (super::endpoints, 300)] {
+        for (target, runs) in [
+            (super::plain as fn(&[u8]), 20_000),
+            (super::frames, 20_000),
+            (super::endpoints, 300),
+            (super::objects, 1500),
+        ] {
             for seed in 0..runs {
                 assert!(std::panic::catch_unwind(|| target(&input(seed))).is_ok(), "seed {seed}");
             }

@@ -5,8 +5,10 @@ use std::io;
 use crate::driver::{Address, Input};
 use crate::link::{Entry, Greeting, MAX_PACKET_BYTES, Path, RemoteId};
 use crate::net::split_stream;
-use crate::replicate::Control;
+use crate::replicate::{Notice, Request};
+use crate::schema::{Schema, Type};
 use crate::trust::{Journal, PublicKey, ServerKey, Signed, SpentTickets, TicketKey};
+use crate::wire::BitReader;
 
 struct Discard;
 
@@ -24,9 +26,15 @@ impl Journal for Discard {
 pub fn plain(input: &[u8]) {
     let Some((parser, bytes)) = input.split_first() else { return };
     let after = |magic: &[u8]| [magic, bytes].concat();
-    match parser % 8 {
+    match parser % 10 {
         0 => _ = Greeting::read(bytes),
-        1 => _ = (Entry::read(bytes), Control::read(bytes)),
+        1 => {
+            _ = (
+                Entry::read(bytes),
+                Notice::read(&mut BitReader::new(bytes)),
+                Request::read(&mut BitReader::new(bytes)),
+            )
+        }
         2 => {
             let mut inputs = Vec::new();
             let used = split_stream(&Path::custom(RemoteId(0)), bytes, &mut inputs);
@@ -49,6 +57,17 @@ pub fn plain(input: &[u8]) {
             }
         }
         6 => _ = String::from_utf8_lossy(bytes).parse::<PublicKey>(),
+        7 => {
+            if let Ok(schema) = Schema::from_toml(&format!("[[kind]]\nname = 'a'\n{}", String::from_utf8_lossy(bytes)))
+            {
+                assert_eq!(Schema::from_toml(&schema.to_toml()).ok(), Some(schema));
+            }
+        }
+        8 => {
+            if let Ok(parsed) = String::from_utf8_lossy(bytes).parse::<Type>() {
+                assert_eq!(parsed.to_string().parse().ok(), Some(parsed));
+            }
+        }
         _ => _ = Address::parse_remote(&String::from_utf8_lossy(bytes)),
     }
 }

@@ -91,18 +91,35 @@ impl Channels {
         usize::from(channel.0) < self.lanes.len()
     }
 
+    /// Refuses a message of this size that the channel does not carry, or has no room for now.
     #[inline]
-    pub(super) fn send(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
-        let Some(&lane) = self.lanes.get(usize::from(channel.0)) else { return Err(Error::UnknownChannel(channel)) };
-        lane.delivery.check_size(message.len(), self.limit)?;
-        if !lane.delivery.is_reliable() {
-            return if self.unreliable.push(channel, message) { Ok(()) } else { Err(Error::QueueFull) };
+    pub(super) fn check_room(&self, channel: Channel, bytes: usize) -> Result<Delivery> {
+        let Some(lane) = self.lanes.get(usize::from(channel.0)) else { return Err(Error::UnknownChannel(channel)) };
+        lane.delivery.check_size(bytes, self.limit)?;
+        let has_room = match lane.delivery.is_reliable() {
+            true => self.reliable_queued() + bytes + PREFIX_BYTES <= self.limit,
+            false => self.unreliable.has_room(bytes),
+        };
+        if has_room { Ok(lane.delivery) } else { Err(Error::QueueFull) }
+    }
+
+    #[inline]
+    pub(super) fn send(&mut self, channel: Channel, author: Author, message: &[u8]) -> Result<()> {
+        if self.check_room(channel, message.len())?.is_reliable() {
+            self.sender(channel).push(author, message);
+        } else {
+            self.unreliable.push(channel, author, message);
         }
-        if self.reliable_queued() + message.len() + PREFIX_BYTES > self.limit {
-            return Err(Error::QueueFull);
-        }
-        self.streams[usize::from(lane.stream)].sender.push(Author::Game, message);
         Ok(())
+    }
+
+    /// The limit of the queue, if the channel is reliable.
+    pub(super) fn reliable_limit(&self, channel: Channel) -> Option<usize> {
+        self.lanes.get(usize::from(channel.0)).filter(|lane| lane.delivery.is_reliable()).map(|_| self.limit)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.reliable_queued() > self.limit
     }
 
     /// Queues one of the library's own messages on channel 0, which can go past the game's limit.
@@ -176,15 +193,9 @@ impl Channels {
     ) -> Result<(), Malformed> {
         let lane = *self.lane(channel, true)?;
         let ordered = lane.delivery == Delivery::ReliableOrdered;
-        self.streams[usize::from(lane.stream)].receiver.receive(
-            segment,
-            ordered,
-            &mut |author, bytes| match author {
-                Author::Game => listener.take(Incoming::Message(channel, bytes)),
-                Author::Library if channel == Channel::RELIABLE => listener.take(Incoming::Control(bytes)),
-                Author::Library => Err(Malformed),
-            },
-        )?;
+        self.streams[usize::from(lane.stream)]
+            .receiver
+            .receive(segment, ordered, &mut |author, bytes| listener.take(Incoming::of(channel, author, bytes)))?;
         // An honest sender counts all of this against its own queue, which has the same limit.
         let held: usize = self.streams.iter().map(|stream| stream.receiver.held()).sum();
         if held > self.receive_limit { Err(Malformed) } else { Ok(()) }
@@ -193,7 +204,7 @@ impl Channels {
     #[inline]
     pub(super) fn on_message(
         &mut self,
-        channel: Channel,
+        (channel, author): (Channel, Author),
         message: &[u8],
         packet: u64,
         listener: &mut impl Listener,
@@ -203,12 +214,12 @@ impl Channels {
             return Ok(());
         }
         lane.delivered_end = packet + 1;
-        listener.take(Incoming::Message(channel, message))
+        listener.take(Incoming::of(channel, author, message))
     }
 
     pub(super) fn on_fragment(
         &mut self,
-        channel: Channel,
+        (channel, author): (Channel, Author),
         fragment: &Fragment,
         packet: u64,
         listener: &mut impl Listener,
@@ -221,7 +232,7 @@ impl Channels {
             return Ok(());
         }
         lane.delivered_end = packet + 1;
-        listener.take(Incoming::Message(channel, message))
+        listener.take(Incoming::of(channel, author, message))
     }
 
     fn lane(&mut self, channel: Channel, reliable: bool) -> Result<&mut Lane, Malformed> {

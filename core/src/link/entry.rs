@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Connection, Delivery, LinkConfig, MAX_CHANNELS, MAX_GAME_BYTES};
 use crate::base::PeerId;
+use crate::schema::{MAX_KINDS, Print};
 use crate::trust::{MAX_TICKET_BYTES, Proof};
 use crate::wire::{Malformed, Put, Reader};
 
@@ -14,6 +15,7 @@ const JOIN: u8 = 1;
 const WELCOME: u8 = 2;
 const PROOF: u8 = 3;
 const HELD: u8 = 4;
+const DIFFERENCE: u8 = 5;
 
 const QUEUE_BYTES: RangeInclusive<usize> = LinkConfig::MIN_QUEUE_BYTES..=LinkConfig::MAX_QUEUE_BYTES;
 
@@ -23,6 +25,8 @@ pub(crate) struct Join {
     /// Empty for none.
     pub(crate) ticket: Vec<u8>,
     pub(crate) payload: Vec<u8>,
+    /// A print of each kind, or `None` from a client that takes the server's schema.
+    pub(crate) schema: Option<Vec<Print>>,
 }
 
 /// What both sides have agreed on once the client is admitted.
@@ -32,6 +36,10 @@ pub(crate) struct Terms {
     pub(crate) tick_rate: u32,
     pub(crate) queue_bytes: usize,
     pub(crate) channels: Vec<Delivery>,
+    /// The number of the range of entity ids that the client spawns with.
+    pub(crate) id_range: u64,
+    /// As TOML, for a client that has none. Otherwise empty.
+    pub(crate) schema: String,
 }
 
 pub(crate) enum Entry {
@@ -41,6 +49,13 @@ pub(crate) enum Entry {
     /// The game is deciding, and the client should wait.
     Held,
     Welcome(Terms),
+    /// The schemas first differ at the kind in this place. The server has so many kinds, and the text is that one's
+    /// TOML, or empty if it has none there or that is too long. The client works out the difference, and leaves.
+    Difference {
+        place: usize,
+        kinds: usize,
+        text: String,
+    },
 }
 
 impl Entry {
@@ -49,18 +64,26 @@ impl Entry {
         let mut out = Vec::new();
         match self {
             Self::Proof(proof) => out = [&[PROOF][..], &proof.0].concat(),
-            Self::Join(Join { game, queue_bytes, ticket, payload }) => {
+            Self::Join(Join { game, queue_bytes, ticket, payload, schema }) => {
                 out.put_u8(JOIN);
                 out.put_varint(*queue_bytes as u64);
                 [game.as_bytes(), ticket, payload].into_iter().for_each(|bytes| out.put_prefixed(bytes));
+                schema.iter().for_each(|prints| out.put_prefixed(prints.as_flattened()));
             }
             Self::Held => out.put_u8(HELD),
-            Self::Welcome(Terms { peer, tick_rate, queue_bytes, channels }) => {
+            Self::Difference { place, kinds, text } => {
+                out.put_u8(DIFFERENCE);
+                [place, kinds].into_iter().for_each(|&number| out.put_varint(number as u64));
+                out.put_prefixed(text.as_bytes());
+            }
+            Self::Welcome(Terms { peer, tick_rate, queue_bytes, channels, id_range, schema }) => {
                 out.put_u8(WELCOME);
                 for value in [peer.to_bits(), (*tick_rate).into(), *queue_bytes as u64, channels.len() as u64] {
                     out.put_varint(value);
                 }
                 out.extend(channels.iter().map(|&delivery| delivery as u8));
+                out.put_varint(*id_range);
+                out.put_prefixed(schema.as_bytes());
             }
         }
         connection.send_control(&out);
@@ -76,17 +99,28 @@ impl Entry {
                 game: String::from_utf8(reader.at_most(MAX_GAME_BYTES)?.to_vec()).map_err(|_| Malformed)?,
                 ticket: reader.at_most(MAX_TICKET_BYTES)?.to_vec(),
                 payload: reader.at_most(MAX_PAYLOAD_BYTES)?.to_vec(),
+                schema: (!reader.is_empty()).then(|| read_prints(&mut reader)).transpose()?,
             }),
             HELD => Self::Held,
+            DIFFERENCE => {
+                Self::Difference { place: reader.narrow()?, kinds: reader.narrow()?, text: reader.text()?.to_owned() }
+            }
             WELCOME => Self::Welcome(Terms {
                 peer: PeerId::from_bits(reader.varint()?),
                 tick_rate: reader.within(1..=1000)?,
                 queue_bytes: reader.within(QUEUE_BYTES)?,
                 channels: read_channels(reader.at_most(MAX_CHANNELS)?).ok_or(Malformed)?,
+                id_range: reader.varint()?,
+                schema: reader.text()?.to_owned(),
             }),
             _ => return Err(Malformed),
         })
     }
+}
+
+fn read_prints(reader: &mut Reader) -> Result<Vec<Print>, Malformed> {
+    let (prints, rest) = reader.at_most(size_of::<Print>() * MAX_KINDS)?.as_chunks();
+    if rest.is_empty() { Ok(prints.to_vec()) } else { Err(Malformed) }
 }
 
 fn read_channels(codes: &[u8]) -> Option<Vec<Delivery>> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::reliable::Author;
 use crate::base::{Channel, Reason, truncate};
 use crate::wire::{Cursor, Malformed, Put, Reader};
 
@@ -13,11 +14,13 @@ pub(super) const STATE: u8 = 0x03;
 pub(super) const CHALLENGE: u8 = 0x04;
 pub(super) const RESPONSE: u8 = 0x05;
 pub(super) const DOUBT: u8 = 0x06;
-// These four carry a channel in their low bits.
+// These carry a channel in their low bits.
 pub(super) const MESSAGE: u8 = 0x10;
 pub(super) const FRAGMENT: u8 = 0x20;
 pub(super) const WHOLE: u8 = 0x30;
 pub(super) const PART: u8 = 0x40;
+// Added to MESSAGE or FRAGMENT for one of the library's own.
+pub(super) const LIBRARY: u8 = 0x80;
 // This one carries the number of ranges, less one.
 const ACK: u8 = 0x60;
 
@@ -126,8 +129,8 @@ pub(super) enum Frame<'a> {
     Doubt,
     Close(Farewell),
     State(&'a [u8]),
-    Message(Channel, &'a [u8]),
-    Fragment(Channel, Fragment<'a>),
+    Message(Channel, Author, &'a [u8]),
+    Fragment(Channel, Author, Fragment<'a>),
     Segment(Channel, Segment<'a>),
 }
 
@@ -135,8 +138,8 @@ impl<'a> Frame<'a> {
     #[inline]
     pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self, Malformed> {
         let tag = reader.u8()?;
-        let channel = Channel(tag & 0x0f);
-        Ok(match (tag, tag & 0xf0) {
+        let (channel, author) = (Channel(tag & 0x0f), if tag & LIBRARY == 0 { Author::Game } else { Author::Library });
+        Ok(match (tag, tag & 0x70) {
             (PADDING, _) => {
                 reader.rest();
                 Self::Padding
@@ -150,13 +153,13 @@ impl<'a> Frame<'a> {
                 Self::Close(Farewell::new(reason, reader.text()?))
             }
             (STATE, _) => Self::State(reader.rest()),
-            (_, MESSAGE) => Self::Message(channel, reader.prefixed()?),
+            (_, MESSAGE) => Self::Message(channel, author, reader.prefixed()?),
             (_, FRAGMENT) => {
                 let (message, place) = (reader.varint()?, reader.u8()?);
                 let (index, count) = (place & 0x0f, place >> 4);
-                Self::Fragment(channel, Fragment { message, index, count, bytes: reader.prefixed()? })
+                Self::Fragment(channel, author, Fragment { message, index, count, bytes: reader.prefixed()? })
             }
-            (_, kind @ (WHOLE | PART)) => {
+            (..LIBRARY, kind @ (WHOLE | PART)) => {
                 let sequence = reader.u16()?;
                 Self::Segment(channel, Segment { sequence, whole: kind == WHOLE, bytes: reader.prefixed()? })
             }

@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
+use crate::base::ClientId;
+
 /// What carries a connection's packets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,6 +14,8 @@ pub enum Transport {
     Tcp,
     /// A transport of the game's own.
     Custom,
+    /// Memory, between a server and a client of the same loop.
+    Local,
 }
 
 impl Transport {
@@ -21,6 +25,7 @@ impl Transport {
             Self::Udp => "udp",
             Self::Tcp => "tcp",
             Self::Custom => "custom",
+            Self::Local => "local",
         }
     }
 }
@@ -31,6 +36,9 @@ pub struct RemoteId(pub u64);
 
 /// Remote ids stand in as addresses under IPv6's discard prefix, `100::/64`, which no real packet comes from.
 const CUSTOM_PREFIX: u128 = 0x100 << 48;
+
+/// Keeps local paths apart from the carrier's sockets.
+const LOCAL_SOCKETS: u64 = 1 << 63;
 
 /// Whom a limit or a ban applies to: an IPv4 address, or an IPv6 /64, all of which one subscriber usually has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +72,22 @@ impl Path {
     pub(crate) fn custom(remote: RemoteId) -> Self {
         let ip = Ipv6Addr::from_bits(CUSTOM_PREFIX << 64 | u128::from(remote.0));
         Self { transport: Transport::Custom, socket: SocketId(0), remote: (ip, 0).into(), local: None }
+    }
+
+    /// The way between a client and the server of its own loop. It is the same from both ends, and its address, under
+    /// the discard prefix too, is one that no ban or limit of a real peer's falls on.
+    pub(crate) fn local(client: ClientId) -> Self {
+        let ip = Ipv6Addr::from_bits((CUSTOM_PREFIX + 1) << 64);
+        Self {
+            transport: Transport::Local,
+            socket: SocketId(LOCAL_SOCKETS | client.to_bits()),
+            remote: (ip, 0).into(),
+            local: None,
+        }
+    }
+
+    pub(crate) fn local_client(&self) -> Option<ClientId> {
+        (self.transport == Transport::Local).then_some(ClientId::from_bits(self.socket.0 & !LOCAL_SOCKETS))
     }
 
     pub(crate) fn remote_id(&self) -> Option<RemoteId> {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::MAX_UNRELIABLE_BYTES;
-use super::frame::{FRAGMENT, Fragment, Frame, MESSAGE};
+use super::frame::{FRAGMENT, Fragment, Frame, LIBRARY, MESSAGE};
+use super::reliable::Author;
 use crate::base::{Channel, Time};
 use crate::wire::{Cursor, Malformed, Put, Reader, prefetch};
 
@@ -36,33 +37,32 @@ impl Queue {
         prefetch(&self.frames[self.head..]);
     }
 
-    /// Queues a message, or says that there is no room.
+    pub(super) fn has_room(&self, bytes: usize) -> bool {
+        self.len() + bytes <= MAX_QUEUED
+    }
+
+    /// Queues a message that there is room for.
     #[inline]
-    pub(super) fn push(&mut self, channel: Channel, message: &[u8]) -> bool {
-        if self.len() + message.len() > MAX_QUEUED {
-            return false;
-        }
+    pub(super) fn push(&mut self, channel: Channel, author: Author, message: &[u8]) {
         if self.frames.is_empty() {
             // A tick's first message is usually followed by about as many as the last tick had.
             let room = self.frames.spare_capacity_mut();
             prefetch(&room[..room.len().min(super::MAX_PACKET_BYTES)]);
         }
-        if message.len() < 0x80 {
-            self.frames.put(&[MESSAGE | channel.0, message.len() as u8]);
-            self.frames.put(message);
-        } else if message.len() <= FRAGMENT_BYTES {
-            self.frames.put_u8(MESSAGE | channel.0);
+        let low = channel.0 | if author == Author::Library { LIBRARY } else { 0 };
+        if message.len() <= FRAGMENT_BYTES {
+            self.frames.put_u8(MESSAGE | low);
             self.frames.put_prefixed(message);
         } else {
-            self.push_fragments(channel, message);
+            self.push_fragments(low, message);
         }
-        true
     }
 
-    fn push_fragments(&mut self, channel: Channel, message: &[u8]) {
+    /// `low` is the tag without its frame type.
+    fn push_fragments(&mut self, low: u8, message: &[u8]) {
         let count = message.len().div_ceil(FRAGMENT_BYTES);
         for (index, bytes) in message.chunks(FRAGMENT_BYTES).enumerate() {
-            self.frames.put_u8(FRAGMENT | channel.0);
+            self.frames.put_u8(FRAGMENT | low);
             self.frames.put_varint(self.fragmented);
             self.frames.put_u8((count << 4 | index) as u8);
             self.frames.put_prefixed(bytes);
@@ -96,7 +96,7 @@ impl Queue {
         let Some((end, _)) = self.expiry.filter(|&(_, time)| time <= now) else { return };
         let mut reader = Reader::new(&self.frames[self.head..end]);
         while let Ok(frame) = Frame::read(&mut reader) {
-            let ends_message = !matches!(frame, Frame::Fragment(_, piece) if piece.index + 1 < piece.count);
+            let ends_message = !matches!(frame, Frame::Fragment(.., piece) if piece.index + 1 < piece.count);
             self.dropped += u64::from(ends_message);
         }
         self.consume(end - self.head);

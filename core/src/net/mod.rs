@@ -4,6 +4,7 @@ mod addressed;
 mod bind;
 mod datagram;
 mod resolver;
+mod schema_file;
 mod secrets;
 mod sockets;
 mod stream;

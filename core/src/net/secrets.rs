@@ -61,11 +61,11 @@ impl TicketKey {
     }
 }
 
-fn failed(action: &'static str, path: &Path, source: io::Error) -> Error {
+pub(super) fn failed(action: &'static str, path: &Path, source: io::Error) -> Error {
     Error::File { action, path: path.to_owned(), source }
 }
 
-fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub(super) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut contents = Vec::new();
     File::open(path)?.take(limit + 1).read_to_end(&mut contents)?;
     if contents.len() as u64 > limit { Err(ErrorKind::FileTooLarge.into()) } else { Ok(contents) }

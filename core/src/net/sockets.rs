@@ -323,7 +323,7 @@ impl Carrier for Sockets {
                 .and_then(|datagram| self.add(owner, |_| Kind::Datagram(datagram)))
                 .map(|socket| Path { transport, socket, remote, local: None }),
             Transport::Tcp => TcpStream::connect(remote).and_then(|socket| self.add_stream(owner, socket, remote)),
-            Transport::Custom => return None,
+            Transport::Custom | Transport::Local => return None,
         };
         opened.inspect_err(|error| tracing::debug!(%remote, %error, "could not open a socket")).ok()
     }

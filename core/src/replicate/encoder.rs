@@ -1,9 +1,9 @@
 //! What all views share in a tick: which entities have changed, and each one's bits, encoded once for each baseline age.
 
-use super::bitset::{Bitset, ones};
 use super::history::{History, KEY_EVERY, MAX_AGE, is_kept};
 use super::pose_codec::{MAX_STATE_BYTES, short_difference, write_difference, write_whole};
-use crate::base::Tick;
+use crate::base::{Bitset, Tick, ones};
+use crate::schema::{Definition, KindId, SyncMode};
 use crate::wire::BitWriter;
 use crate::world::World;
 
@@ -52,11 +52,31 @@ impl Code {
     }
 }
 
+/// What this tick sends of a kind's poses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sending {
+    Nothing,
+    Changes,
+    Whole,
+}
+
+/// What this tick sends of one kind.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub(super) is_turn: bool,
+    pub(super) pose: Sending,
+    pub(super) has_stream: bool,
+}
+
 /// A tick's time goes into waiting for memory, so what the views jump around in is kept small and dense.
 #[derive(Default)]
 pub(crate) struct Encoder {
     tick: Tick,
     pub(super) is_key: bool,
+    /// By kind: this tick's turn, and whether the kind has unreliable variables.
+    turns: Vec<Turn>,
+    streamed: Vec<bool>,
+    pub(super) has_streams: bool,
     /// For each recent key tick, by age, how many of its packets are acknowledged.
     acks: [u32; MAX_AGE as usize + 1],
     /// The entities that have changed in this tick, and for every entity the tick of its last change.
@@ -84,6 +104,7 @@ impl Encoder {
         self.acks[0] = 0;
         self.history.open(self.tick);
         self.spill.clear();
+        self.take_turns(world);
 
         let words = world.changed().len();
         for (codes, encoded) in self.codes.iter_mut().zip(&mut self.encoded) {
@@ -112,6 +133,31 @@ impl Encoder {
                 }
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn turn(&self, kind: KindId) -> Turn {
+        self.turns[kind.index()]
+    }
+
+    fn take_turns(&mut self, world: &World) {
+        let definitions = world.schema.definitions();
+        if self.streamed.is_empty() {
+            let is_streamed =
+                |it: &Definition| it.variables.iter().any(|variable| variable.sync == SyncMode::Unreliable);
+            self.streamed.extend(definitions.iter().map(is_streamed));
+        }
+        self.turns.clear();
+        self.turns.extend(definitions.iter().zip(&self.streamed).map(|(Definition { kind, .. }, &is_streamed)| {
+            let is_turn = kind.is_turn(self.tick.0, world.tick_rate);
+            let pose = match kind.pose.sync {
+                SyncMode::ReliableDelta if is_turn => Sending::Changes,
+                SyncMode::Unreliable if is_turn => Sending::Whole,
+                _ => Sending::Nothing,
+            };
+            Turn { is_turn, pose, has_stream: is_turn && is_streamed }
+        }));
+        self.has_streams = self.turns.iter().any(|turn| turn.has_stream);
     }
 
     /// The tick of the entity's last change.

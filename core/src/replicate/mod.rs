@@ -1,24 +1,32 @@
 //! What each peer is owed, and how it is encoded.
 //!
-//! Entering and leaving a view travel as control messages on channel 0, and bind an entity to a short *slot*. Poses
-//! travel in state frames, by slot, each as a difference from a state that the peer has acknowledged for that slot.
+//! An entity that a peer sees is bound to a short *slot*. Bindings, owners, parents and variables travel in *batches*
+//! on channel 0. Poses travel in state frames, each as a difference from a state that the peer has acknowledged.
 
-mod bitset;
-mod control;
 mod encoder;
+mod gate;
 mod history;
 mod ledger;
 mod mirror;
 mod moves;
+mod notice;
 mod pose_codec;
+mod records;
+mod request;
+mod steering;
 mod updates;
 mod view;
 
-pub(crate) use control::Control;
 pub(crate) use encoder::Encoder;
-pub(crate) use mirror::{Change, Mirror};
-pub(crate) use moves::{Outcome, apply_moves};
-pub(crate) use view::{Scratch, View};
+pub(crate) use gate::{Gate, Letter};
+pub(crate) use mirror::Mirror;
+pub(crate) use moves::{CLAIM_EPOCH, Move, Outcome};
+pub use notice::MAX_ROSTER_BYTES;
+pub(crate) use notice::{CallHeader, Notice, RosterLine};
+pub(crate) use records::{Placing, Record, Standing, announce_variable, next_variable, read_slot, read_slot_reference};
+pub(crate) use request::{Request, SpawnHeader};
+pub(crate) use steering::Steering;
+pub(crate) use view::{Composer, Scratch, View};
 
 /// The most entities that one peer can see. Further ones enter when others leave.
 pub const MAX_VIEW: usize = 1 << 18;

@@ -4,84 +4,62 @@
 //! would save a few bytes beside the packet's headers, and cost the server a history for every peer.
 
 use super::pose_codec::{read_pose, write_pose};
-use crate::base::{EntityId, PeerId, Tick};
+use crate::base::{Denial, EntityId, PeerId};
+use crate::schema::Requests;
 use crate::wire::{BitReader, BitWriter, Malformed};
 use crate::world::{Pose, Quantised, World};
 
 /// No move is longer than this.
 pub(super) const MAX_MOVE_BITS: usize = 2 * 71 + 6 * 62 + 2 + 3 * 29;
+/// The epoch of a move by a client that has asked for the entity, and has had no answer yet.
+pub(crate) const CLAIM_EPOCH: u64 = 0;
 
-pub(super) fn write_move(out: &mut BitWriter, entity: EntityId, epoch: Tick, pose: &Quantised) {
-    out.sized(entity.to_bits());
-    out.sized(epoch.0);
-    write_pose(out, pose);
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub(crate) entity: EntityId,
+    pub(crate) epoch: u64,
+    pub(crate) pose: Quantised,
 }
 
 /// What became of a peer's move.
 pub(crate) enum Outcome {
-    Moved(EntityId, Pose),
-    Refused(EntityId),
+    Moved(Pose),
+    Denied(Denial),
+    /// It changes nothing, or is an honest one that came too late or too early.
+    Ignored,
 }
 
-/// Applies the moves in `peer`'s packet `number`.
-pub(crate) fn apply_moves(
-    world: &mut World,
-    peer: PeerId,
-    number: u64,
-    frame: &[u8],
-    mut report: impl FnMut(Outcome),
-) -> Result<(), Malformed> {
-    let mut bits = BitReader::new(frame);
-    while !bits.is_at_padding() {
-        let (id, epoch, pose) = (EntityId::from_bits(bits.sized()?), Tick(bits.sized()?), read_pose(&mut bits)?);
-        // An honest move can arrive after a despawn, after the server has stepped in, or after a later move.
-        let Ok(entity) = world.get(id) else { continue };
+impl Move {
+    pub(super) fn write(&self, out: &mut BitWriter) {
+        out.sized(self.entity.to_bits());
+        out.sized(self.epoch);
+        write_pose(out, &self.pose);
+    }
+
+    pub(crate) fn read(bits: &mut BitReader) -> Result<Self, Malformed> {
+        Ok(Self { entity: EntityId::from_bits(bits.sized()?), epoch: bits.sized()?, pose: read_pose(bits)? })
+    }
+
+    /// Applies a move of `peer`'s, which came in the packet with this number or else on channel 0.
+    pub(crate) fn apply(&self, world: &mut World, peer: PeerId, packet: Option<u64>) -> Outcome {
+        let Ok(index) = world.find(self.entity) else { return Outcome::Ignored };
+        let (entity, details, kind) = (world.at(index), world.details(index), &world.definition(index).kind);
+        if !kind.is_moved_by_owner() {
+            return Outcome::Denied(Denial::NotAllowed);
+        }
         if entity.owner != Some(peer) {
-            report(Outcome::Refused(id));
-            continue;
+            let is_claim = self.epoch == CLAIM_EPOCH && kind.requests != Requests::Refuse;
+            let is_late = details.former_owners.contains(&Some(peer)) && self.epoch < details.tenure;
+            return if is_claim || is_late { Outcome::Ignored } else { Outcome::Denied(Denial::NotOwner) };
         }
-        if epoch != entity.epoch || number < entity.moved_end {
-            continue;
+        let epoch = if self.epoch == CLAIM_EPOCH { details.tenure } else { self.epoch };
+        if epoch != details.epoch || packet.is_some_and(|packet| packet < details.moved_end) {
+            return Outcome::Ignored;
         }
-        let quantiser = *world.quantiser(entity);
-        if !quantiser.allows(&pose) {
-            world.impose(id, entity.state.pose);
-            report(Outcome::Refused(id));
-        } else if world.accept_move(id, pose, number) {
-            report(Outcome::Moved(id, quantiser.restore(&pose)));
+        if !world.allows(index, &self.pose) {
+            world.impose(index, entity.state.pose);
+            return Outcome::Denied(Denial::OutOfRange);
         }
-    }
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-
-    use super::*;
-    use crate::world::{Bounds, MapConfig};
-
-    /// Sends one move that an honest client would not, and returns whether it was refused and where the entity is.
-    fn attempt(sender: u64, steps: i32) -> (bool, f32) {
-        let mut world = World::new(30);
-        let bounds = Some(Bounds { min: Vec3::ZERO, max: Vec3::splat(10.0) });
-        let map = world.create_map(MapConfig { bounds, ..MapConfig::default() }).unwrap();
-        let entity = world.spawn(map, Some(PeerId::from_bits(1)), &Pose::default()).unwrap();
-
-        let mut frame = [0; 80];
-        let mut out = BitWriter::new(&mut frame);
-        write_move(&mut out, entity, world.tick(), &Quantised { position: [steps, 0, 0], ..Quantised::ZERO });
-        let len = out.finish().unwrap();
-        let mut refused = false;
-        let report = |outcome| refused = matches!(outcome, Outcome::Refused(_));
-        apply_moves(&mut world, PeerId::from_bits(sender), 0, &frame[..len], report).unwrap();
-        (refused, world.pose(entity).unwrap().position.x)
-    }
-
-    #[test]
-    fn a_peer_moves_only_its_own_entity_and_only_within_bounds() {
-        assert_eq!(attempt(1, 500), (false, 5.0));
-        assert_eq!(attempt(2, 500), (true, 0.0));
-        assert_eq!(attempt(1, 1001), (true, 0.0));
+        if world.accept_move(index, self.pose, packet) { Outcome::Moved(world.pose(index)) } else { Outcome::Ignored }
     }
 }

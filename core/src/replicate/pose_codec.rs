@@ -5,7 +5,7 @@ use crate::wire::{BitReader, BitWriter, Malformed, Orientation, pack_rices, unpa
 use crate::world::{LANES, Quantised, Shape, State};
 
 /// No encoded state is longer than this.
-pub(super) const MAX_STATE_BYTES: usize = 112;
+pub(super) const MAX_STATE_BYTES: usize = 116;
 
 // The ways in which a difference can be out of the ordinary.
 const LATE: u64 = 1;
@@ -13,7 +13,8 @@ const NEW_AXES: u64 = 2;
 const NEW_LEVELS: u64 = 4;
 const ALL_LANES: u64 = 8;
 const NEW_FACE: u64 = 16;
-const FLAG_BITS: u32 = 5;
+const NEW_FRAME: u64 = 32;
+const FLAG_BITS: u32 = 6;
 
 // Golomb orders for whole values.
 const POSITION_ORDER: u32 = 12;
@@ -36,19 +37,22 @@ pub(super) fn write_whole(out: &mut BitWriter, state: &State, tick: Tick) {
     write_taken(out, state.taken, tick);
     out.write(state.shape.axes.into(), 6);
     out.write(state.shape.levels.into(), 12);
+    out.golomb(state.frame.into(), 0);
     write_pose(out, &state.pose);
 }
 
 pub(super) fn read_whole(bits: &mut BitReader, tick: Tick) -> Result<State, Malformed> {
     let taken = read_taken(bits, tick)?;
     let shape = Shape { axes: bits.read(6)? as u8, levels: bits.read(12)? as u16 };
-    Ok(State { pose: read_pose(bits)?, shape, taken })
+    let frame = read_frame(bits)?;
+    Ok(State { pose: read_pose(bits)?, shape, frame, taken })
 }
 
 /// What [`write_difference`] would write and its length, for the usual state: one with no flag, that fits a word.
 #[inline(always)]
 pub(super) fn short_difference(baseline: &State, state: &State, tick: Tick) -> Option<(u64, u32)> {
-    if (state.taken, state.shape, state.pose.rotation.face) != (tick, baseline.shape, baseline.pose.rotation.face) {
+    let marks = |state: &State| (state.shape, state.frame, state.pose.rotation.face);
+    if state.taken != tick || marks(state) != marks(baseline) {
         return None;
     }
     let (span, lanes) = (baseline.span_to(tick), Shape::lanes(state.shape.axes));
@@ -66,7 +70,8 @@ pub(super) fn write_difference(out: &mut BitWriter, baseline: &State, state: &St
         | flag(NEW_AXES, state.shape.axes != baseline.shape.axes)
         | flag(NEW_LEVELS, state.shape.levels != baseline.shape.levels)
         | flag(ALL_LANES, Shape::axes_of(&residuals) & !state.shape.axes != 0)
-        | flag(NEW_FACE, state.pose.rotation.face != baseline.pose.rotation.face);
+        | flag(NEW_FACE, state.pose.rotation.face != baseline.pose.rotation.face)
+        | flag(NEW_FRAME, state.frame != baseline.frame);
     if flags == 0 {
         out.write(1, 1);
     } else {
@@ -83,6 +88,9 @@ pub(super) fn write_difference(out: &mut BitWriter, baseline: &State, state: &St
         if flags & NEW_FACE != 0 {
             write_rotation(out, state.pose.rotation);
         }
+        if flags & NEW_FRAME != 0 {
+            out.golomb(state.frame.into(), 0);
+        }
     }
     out.rices(&residuals, &orders(state.shape, span), coded_lanes(state.shape, flags));
 }
@@ -94,7 +102,7 @@ pub(super) fn read_difference(bits: &mut BitReader, baseline: &State, tick: Tick
         && let Some((residuals, len)) = unpack_rices(word >> 1, &orders(shape, span), Shape::lanes(shape.axes))
     {
         bits.skip(len + 1)?;
-        return Ok(State { pose: baseline.apply(residuals, span), shape, taken: tick });
+        return Ok(State { pose: baseline.apply(residuals, span), taken: tick, ..*baseline });
     }
     // The copy lets the reader stay in registers on the usual way.
     let mut rest = bits.clone();
@@ -112,12 +120,13 @@ fn read_any_difference(bits: &mut BitReader, baseline: &State, tick: Tick) -> Re
         levels: if flags & NEW_LEVELS != 0 { bits.read(12)? as u16 } else { baseline.shape.levels },
     };
     let rotation = if flags & NEW_FACE != 0 { Some(read_rotation(bits)?) } else { None };
+    let frame = if flags & NEW_FRAME != 0 { read_frame(bits)? } else { baseline.frame };
 
     let span = baseline.span_to(taken);
     let residuals = bits.rices(&orders(shape, span), coded_lanes(shape, flags))?;
     let mut pose = baseline.apply(residuals, span);
     pose.rotation = rotation.unwrap_or(pose.rotation);
-    Ok(State { pose, shape, taken })
+    Ok(State { pose, shape, frame, taken })
 }
 
 /// One bit for each lane that is on the wire.
@@ -153,6 +162,10 @@ fn read_taken(bits: &mut BitReader, tick: Tick) -> Result<Tick, Malformed> {
     tick.0.checked_sub(bits.golomb(0)?.into()).map(Tick).ok_or(Malformed)
 }
 
+fn read_frame(bits: &mut BitReader) -> Result<u8, Malformed> {
+    u8::try_from(bits.golomb(0)?).map_err(|_| Malformed)
+}
+
 fn write_rotation(out: &mut BitWriter, rotation: Orientation) {
     out.write(rotation.face.into(), 2);
     rotation.ratios.iter().for_each(|&steps| out.golomb(zigzag(steps.into()), RATIO_ORDER));
@@ -175,14 +188,15 @@ mod tests {
 
     fn state() -> impl Strategy<Value = State> {
         let steps = || prop::array::uniform3(prop_oneof![Just(0), -40..40, any::<i32>()]);
-        (steps(), steps(), 0..4u8, steps(), 0..64u8, 0..4096u16, 0..100u64).prop_map(
-            |(position, velocity, face, ratios, axes, levels, taken)| State {
+        (steps(), steps(), 0..4u8, steps(), 0..64u8, 0..4096u16, 0..100u64, any::<u8>()).prop_map(
+            |(position, velocity, face, ratios, axes, levels, taken, frame)| State {
                 pose: Quantised {
                     position,
                     velocity,
                     rotation: Orientation { face, ratios: ratios.map(|r| r as i16) },
                 },
                 shape: Shape { axes, levels },
+                frame,
                 taken: Tick(taken),
             },
         )
@@ -224,7 +238,7 @@ mod tests {
     #[test]
     fn steady_motion_on_a_plane_costs_five_bits() {
         let pose = Quantised { velocity: [17, 0, -3], ..Quantised::ZERO };
-        let baseline = State { pose, shape: Shape { axes: 0b101, ..Shape::STILL }, taken: Tick(1) };
+        let baseline = State { pose, shape: Shape { axes: 0b101, ..Shape::STILL }, frame: 0, taken: Tick(1) };
         let state = State { pose: Quantised { position: [17, 0, -3], ..pose }, taken: Tick(2), ..baseline };
         let mut buffer = [0; 8];
         let mut out = BitWriter::new(&mut buffer);

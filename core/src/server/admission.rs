@@ -4,13 +4,17 @@ use std::time::Duration;
 
 use super::peer::{Papers, Step};
 use super::{Server, ServerEvent};
-use crate::base::{Error, PeerId, Reason, Result, Time, truncate};
-use crate::link::{Entry, Farewell, Join, MAX_GAME_BYTES, Terms};
+use crate::base::{Error, IdRange, PeerId, Reason, Result, Time, truncate};
+use crate::link::{Entry, Farewell, Join, MAX_GAME_BYTES, Terms, Transport};
+use crate::schema::{Definition, Print};
 use crate::trust::{Proof, Signed, Ticket};
 
 /// How long a proof waits for its turn, and how often the waiting ones are looked at.
 const THROTTLE_TIME: Duration = Duration::from_secs(8);
 const REVIEW_EVERY: Duration = Duration::from_millis(50);
+/// The most TOML that a client with no schema is sent, and that one with another schema is.
+const MAX_SCHEMA_BYTES: usize = 384 << 10;
+const MAX_KIND_BYTES: usize = 32 << 10;
 
 impl Server {
     /// Lets in a newcomer that is held for approval. The next poll has its `Connected` event.
@@ -115,9 +119,18 @@ impl Server {
         if self.is_full() {
             return Err(Reason::ServerFull.into());
         }
-        let ticket = self.take_ticket(&join.ticket)?;
+        let is_local =
+            self.peers.at_mut(index).is_some_and(|peer| peer.connection.path().transport == Transport::Local);
+        let signed = if is_local && join.ticket.is_empty() { None } else { self.check_ticket(&join.ticket)? };
+        if !self.check_schema(now, index, join.schema.as_deref())? {
+            return Ok(());
+        }
+        if let Some((id, ticket)) = &signed {
+            self.door.spent.spend(*id, ticket.expires, self.door.date).map_err(bad_ticket)?;
+        }
         let Some(peer) = self.peers.at_mut(index) else { return Ok(()) };
-        *peer.papers = Papers { queue_bytes: join.queue_bytes, ticket, payload: join.payload };
+        let (ticket, has_schema) = (signed.map(|(_, ticket)| ticket), join.schema.is_some());
+        *peer.papers = Papers { queue_bytes: join.queue_bytes, ticket, payload: join.payload, has_schema, user: None };
         match (self.config.approval, peer.applicant()) {
             (Some(time), Some(applicant)) => {
                 (applicant.step, applicant.expires) = (Step::Held, now + time);
@@ -130,21 +143,42 @@ impl Server {
         Ok(())
     }
 
-    fn take_ticket(&mut self, bytes: &[u8]) -> Result<Option<Ticket>, Farewell> {
+    /// Says whether a client can play with the schema that these are the prints of. One that cannot is shown the first
+    /// kind that differs, since naming the difference takes both sides' kinds, and a stranger gets no room to send any.
+    fn check_schema(&mut self, now: Time, index: usize, prints: Option<&[Print]>) -> Result<bool, Farewell> {
+        let Some(prints) = prints else {
+            let too_large =
+                || Farewell::new(Reason::SchemaMismatch, "the schema is too large to hand out; give it to the client");
+            return if self.schema_text.len() <= MAX_SCHEMA_BYTES { Ok(true) } else { Err(too_large()) };
+        };
+        let kinds = self.prints.len();
+        let Some(place) = (0..kinds.max(prints.len())).find(|&place| self.prints.get(place) != prints.get(place))
+        else {
+            return Ok(true);
+        };
+        let text = self.config.schema.definitions().get(place).map(Definition::to_toml);
+        let text = text.filter(|text| text.len() <= MAX_KIND_BYTES).unwrap_or_default();
+        if let Some(peer) = self.peers.at_mut(index) {
+            Entry::Difference { place, kinds, text }.send(&mut peer.connection);
+            peer.applicant().into_iter().for_each(|it| (it.step, it.expires) = (Step::Differing, now + THROTTLE_TIME));
+        }
+        Ok(false)
+    }
+
+    /// The ticket and its id, if the server asks for one.
+    fn check_ticket(&self, bytes: &[u8]) -> Result<Option<([u8; 16], Ticket)>, Farewell> {
         let Some(issuer) = self.config.ticket_issuer else { return Ok(None) };
-        let bad = |text| Farewell::new(Reason::BadTicket, text);
-        let signed = Signed::read(bytes).map_err(|_| bad("the server needs a ticket"))?;
+        let signed = Signed::read(bytes).map_err(|_| bad_ticket("the server needs a ticket"))?;
         if !signed.is_from(issuer) {
-            return Err(bad("the ticket is not signed by this server's backend"));
+            return Err(bad_ticket("the ticket is not signed by this server's backend"));
         }
         if signed.ticket.server != self.door.public_key {
-            return Err(bad("the ticket is for another server"));
+            return Err(bad_ticket("the ticket is for another server"));
         }
         if self.door.banned_users.contains(&signed.ticket.user) {
             return Err(Reason::Banned.into());
         }
-        self.door.spent.spend(signed.id, signed.ticket.expires, self.door.date).map_err(bad)?;
-        Ok(Some(signed.ticket))
+        Ok(Some((signed.id, signed.ticket)))
     }
 
     fn is_full(&self) -> bool {
@@ -158,11 +192,23 @@ impl Server {
             tick_rate: self.config.tick_rate,
             queue_bytes: peer.papers.queue_bytes.min(self.config.link.queue_bytes),
             channels: self.config.channels.clone(),
+            id_range: self.admissions,
+            schema: if peer.papers.has_schema { String::new() } else { self.schema_text.clone() },
         };
+        peer.role.ids = IdRange::new(self.admissions);
+        self.admissions += 1;
         peer.connection.admit(&terms);
         Entry::Welcome(terms).send(&mut peer.connection);
         tracing::debug!(peer = %peer.id, address = %peer.connection.path().remote, "peer connected");
-        self.deferred.push(self.id, ServerEvent::Connected { peer: peer.id });
+        let peer = peer.id;
+        self.deferred.push(self.id, ServerEvent::Connected { peer });
         self.peers.schedule(index);
+        self.world.add_viewer(peer);
+        self.introduce(peer);
+        self.welcome_back(peer);
     }
+}
+
+fn bad_ticket(text: &str) -> Farewell {
+    Farewell::new(Reason::BadTicket, text)
 }

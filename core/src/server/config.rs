@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::base::{Error, Rate, Result, check_range};
 use crate::link::{Delivery, LinkConfig, MAX_CHANNELS, check_game};
+use crate::schema::Schema;
 use crate::trust::{Password, PublicKey, ServerKey};
 
 /// A server's settings.
@@ -21,6 +22,15 @@ pub struct ServerConfig {
     /// What each channel promises. Clients learn the list when they connect. It has at most 16 entries, and starts
     /// with the two of the default: reliable and ordered, then unreliable.
     pub channels: Vec<Delivery>,
+    /// The kinds of entity. A client that brings another schema is refused with
+    /// [`Reason::SchemaMismatch`](crate::Reason::SchemaMismatch).
+    pub schema: Schema,
+    /// Whether every client is told of every peer, whatever it sees. The default is no.
+    pub roster: bool,
+    /// The most live entities that one peer has spawned. The default is 1,000.
+    pub max_spawns_per_peer: u32,
+    /// The most live entities that all peers together have spawned, those that have left too. The default is 100,000.
+    pub max_client_spawns: u32,
     /// The key that the server proves itself with. Without one, it makes a new key each time it starts.
     pub key: Option<ServerKey>,
     /// What a client has to know to get in.
@@ -47,6 +57,10 @@ impl Default for ServerConfig {
             tick_rate: 30,
             game: String::new(),
             channels: Delivery::FIXED.to_vec(),
+            schema: Schema::new(),
+            roster: false,
+            max_spawns_per_peer: 1000,
+            max_client_spawns: 100_000,
             key: None,
             password: Password::default(),
             ticket_issuer: None,
@@ -74,6 +88,11 @@ impl ServerConfig {
         check_range("max_messages_per_second", self.max_messages_per_second, 10..=u32::MAX)?;
         if let Some(time) = self.approval {
             check_range("approval", time, Duration::from_millis(100)..=Duration::from_secs(3600))?;
+        }
+        let mut rpcs = self.schema.definitions().iter().flat_map(|definition| &definition.rpcs);
+        if let Some(rpc) = rpcs.find(|rpc| usize::from(rpc.channel.0) >= self.channels.len()) {
+            let (name, channel) = (&rpc.name, rpc.channel);
+            return Err(Error::InvalidConfig(format!("RPC {name:?} uses channel {channel}; declare that in channels")));
         }
         let fault = if !self.channels.starts_with(&Delivery::FIXED) {
             "channel 0 is always reliable and ordered, and channel 1 unreliable; add yours after them"

@@ -2,15 +2,16 @@
 
 use std::net::SocketAddr;
 
-use crate::base::{Carries, Channel, EntityId, EventQueue, PeerId, Reason, ServerId};
-use crate::world::Pose;
+use crate::base::{Action, Carries, Channel, Denial, EntityId, EventQueue, MapId, PeerId, Reason, ServerId};
+use crate::schema::{KindId, RpcId, Target, Value, Values, VariableId, split_value};
+use crate::world::{Change, Pose, Step};
 
 pub(crate) type ServerEvents = EventQueue<ServerId, ServerEvent<'static>>;
 
 /// Something that happened on a server.
 ///
 /// A poll reports many events at once, so a peer that an event names may have left by the time the event is read. Its
-/// `Disconnected` event then follows.
+/// `Disconnected` event then follows. The same goes for entities. What the game does by its own calls raises no event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ServerEvent<'a> {
@@ -52,7 +53,7 @@ pub enum ServerEvent<'a> {
         /// More about why, or nothing. It can quote the client.
         text: &'a str,
     },
-    /// A peer is gone, and its avatar with it. This is the last event for that peer.
+    /// A peer is gone, and its entities have been dealt with. This is the last event for that peer.
     #[non_exhaustive]
     Disconnected {
         /// The peer.
@@ -82,13 +83,106 @@ pub enum ServerEvent<'a> {
         /// Its new pose.
         pose: Pose,
     },
-    /// A peer tried to move an entity that it does not own, or to move one out of bounds. Nobody else saw it.
+    /// A peer has loaded its map, and gets the entities from now on.
     #[non_exhaustive]
-    MoveRefused {
+    Ready {
+        /// The peer.
+        peer: PeerId,
+        /// The map.
+        map: MapId,
+    },
+    /// A peer spawned an entity.
+    #[non_exhaustive]
+    Spawned {
+        /// The peer, which owns it.
+        peer: PeerId,
+        /// The entity.
+        entity: EntityId,
+        /// Its kind.
+        kind: KindId,
+    },
+    /// An entity is gone: its owner despawned it, or left, or did not come back in time.
+    #[non_exhaustive]
+    Despawned {
+        /// The entity.
+        entity: EntityId,
+        /// Its kind.
+        kind: KindId,
+        /// The peer that despawned it, if one did.
+        peer: Option<PeerId>,
+    },
+    /// An entity has a new owner: by a request, by its owner's wish, or because that one left or came back.
+    #[non_exhaustive]
+    OwnerChanged {
+        /// The entity.
+        entity: EntityId,
+        /// Its owner, or `None` for the server.
+        owner: Option<PeerId>,
+        /// Its owner before.
+        previous: Option<PeerId>,
+    },
+    /// A peer asks to own an entity whose kind leaves that to the game. Call `answer_request` within five seconds.
+    #[non_exhaustive]
+    OwnershipRequested {
         /// The peer.
         peer: PeerId,
         /// The entity.
         entity: EntityId,
+    },
+    /// An entity has a new parent: by its owner's wish, or because its parent was despawned.
+    #[non_exhaustive]
+    ParentChanged {
+        /// The entity.
+        entity: EntityId,
+        /// Its parent.
+        parent: Option<EntityId>,
+        /// The peer that asked for it, if one did.
+        peer: Option<PeerId>,
+    },
+    /// An owner wrote a variable. A list or a dictionary raises one event for each item that changed.
+    #[non_exhaustive]
+    Changed {
+        /// The owner.
+        peer: PeerId,
+        /// The entity.
+        entity: EntityId,
+        /// The variable.
+        variable: VariableId,
+        /// What happened.
+        change: Change,
+        /// The item's index or key, in a list or a dictionary.
+        key: Value<'a>,
+        /// The value before, if there was one.
+        old: Value<'a>,
+        /// The value now, if there is one.
+        new: Value<'a>,
+    },
+    /// A peer called an RPC. One for other clients has been passed on.
+    #[non_exhaustive]
+    Called {
+        /// The caller.
+        peer: PeerId,
+        /// The entity.
+        entity: EntityId,
+        /// The RPC.
+        rpc: RpcId,
+        /// Where the caller wants it to run.
+        target: Target,
+        /// One for each parameter.
+        arguments: Values<'a>,
+    },
+    /// A peer asked for something that it has no right to, or sent something malformed. No other peer saw it. An honest
+    /// client causes this too, when the world changes while its request is on the way.
+    #[non_exhaustive]
+    Denied {
+        /// The peer.
+        peer: PeerId,
+        /// The entity concerned.
+        entity: Option<EntityId>,
+        /// What it asked for.
+        action: Action,
+        /// Why not.
+        denial: Denial,
     },
 }
 
@@ -103,6 +197,8 @@ impl Carries for ServerEvent<'static> {
             ServerEvent::Refused { text, .. } | ServerEvent::Disconnected { text, .. } => {
                 *text = str::from_utf8(payload).unwrap_or_default();
             }
+            ServerEvent::Changed { key, old, new, .. } => (*key, *old, *new) = Step::load(payload),
+            ServerEvent::Called { arguments, .. } => *arguments = split_value(payload).0.items(),
             _ => {}
         }
         event

@@ -1,32 +1,49 @@
 //! The server's state machine. Bytes and time in; bytes and events out.
 
+mod absence;
 mod admission;
+mod calls;
 mod config;
 mod door;
+mod entities;
 mod event;
 mod handshake;
 mod listener;
+mod mail;
+mod maps;
+mod messages;
 mod meter;
 mod moderation;
+mod ownership;
 mod paths;
 mod peer;
 mod peers;
+mod requests;
+mod roster;
+mod sight;
 mod streams;
+mod telling;
 mod traffic;
-mod world_api;
+mod variables;
 
 pub use config::ServerConfig;
 pub use event::ServerEvent;
 pub(crate) use event::ServerEvents;
+pub use maps::PeerInfo;
 pub use meter::ServerStats;
 
+use self::absence::Absent;
 use self::door::Door;
+use self::mail::Mail;
+use self::ownership::Asks;
 use self::peers::Peers;
 use self::streams::Streams;
-use crate::base::{Channel, Error, PeerId, Random, Reason, Result, ServerId, Tick};
+use crate::base::{Channel, PeerId, Random, Result, ServerId, Tick, Time};
 use crate::link::{Farewell, LinkStats, Progress, check_cap};
 use crate::replicate::{Encoder, Scratch};
+use crate::schema::{Print, Schema};
 use crate::trust::{PublicKey, SpentTickets};
+use crate::wire::BitBuffer;
 use crate::world::World;
 
 /// A server: its peers, its maps and their entities.
@@ -39,8 +56,25 @@ pub struct Server {
     peers: Peers,
     streams: Streams,
     world: World,
+    /// Of each kind, to compare newcomers' with.
+    prints: Vec<Print>,
+    /// For the newcomers that bring no schema.
+    schema_text: String,
+    /// How many peers have been admitted, which numbers their ranges of entity ids.
+    admissions: u64,
+    asks: Asks,
+    absent: Absent,
+    /// Peers whose queues have overflowed, until it is safe to take them out of the world.
+    too_slow: Vec<PeerId>,
+    /// When the loop last called.
+    now: Time,
     encoder: Encoder,
+    /// Working memory.
     scratch: Scratch,
+    mail: Mail,
+    audience: Vec<usize>,
+    payload: Vec<u8>,
+    out: BitBuffer,
     /// Events that a call has caused, until the next poll collects them.
     deferred: ServerEvents,
     closing: bool,
@@ -54,9 +88,20 @@ impl Server {
             door: Door::new(random, config.key.clone(), spent),
             peers: Peers::default(),
             streams: Streams::default(),
-            world: World::new(config.tick_rate),
+            world: World::new(config.schema.clone(), config.tick_rate),
+            prints: config.schema.prints(),
+            schema_text: config.schema.to_toml(),
+            admissions: 0,
+            asks: Asks::default(),
+            absent: Absent::default(),
+            too_slow: Vec::new(),
+            now: Time::ZERO,
             encoder: Encoder::default(),
             scratch: Scratch::default(),
+            mail: Mail::default(),
+            audience: Vec::new(),
+            payload: Vec::new(),
+            out: BitBuffer::default(),
             deferred: ServerEvents::default(),
             closing: false,
             stats: ServerStats::default(),
@@ -67,6 +112,11 @@ impl Server {
     /// The settings in force.
     pub fn config(&self) -> &ServerConfig {
         &self.config
+    }
+
+    /// The schema of its config.
+    pub fn schema(&self) -> &Schema {
+        &self.world.schema
     }
 
     /// The key that clients can pin, and that tickets for this server name.
@@ -122,53 +172,26 @@ impl Server {
         self.peers.get(peer)?.connection.receive_progress(channel)
     }
 
-    /// Queues a message for one peer. A reliable message that is accepted is delivered unless the peer is lost.
-    ///
-    /// # Errors
-    /// [`Error::QueueFull`] when the peer is too far behind. The message can be sent again later.
-    #[inline]
-    pub fn send(&mut self, peer: PeerId, channel: Channel, message: &[u8]) -> Result<()> {
-        self.peers.get_mut(peer)?.connection.send(channel, message)
-    }
-
-    /// Queues a message for every peer. One slow peer never makes this fail: a peer with no room for a reliable
-    /// message is disconnected with [`Reason::TooSlow`], and one with no room for an unreliable message misses it.
-    pub fn broadcast(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
-        let delivery = *self.config.channels.get(usize::from(channel.0)).ok_or(Error::UnknownChannel(channel))?;
-        delivery.check_size(message.len(), self.config.link.queue_bytes)?;
-        for index in 0..self.peers.capacity() {
-            let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
-            if peer.connection.send(channel, message).is_ok() {
-                continue;
-            }
-            if delivery.is_reliable() {
-                peer.connection.abort(Reason::TooSlow.into());
-                self.part(index, Reason::TooSlow.into());
-            } else {
-                peer.connection.count_dropped();
-            }
-        }
-        Ok(())
-    }
-
     /// Takes a peer out of the game. Its connection stays until it has said goodbye.
     fn part(&mut self, index: usize, farewell: Farewell) {
         let Some(peer) = self.peers.at_mut(index).filter(|peer| !peer.is_parting()) else { return };
-        let (reason, text) = (farewell.reason, "");
-        let event = if peer.is_admitted() {
-            tracing::debug!(peer = %peer.id, reason = reason.name(), "peer disconnected");
-            Some(ServerEvent::Disconnected { peer: peer.id, reason, text })
+        let (id, was_admitted, reason, text) = (peer.id, peer.is_admitted(), farewell.reason, "");
+        let event = if was_admitted {
+            tracing::debug!(peer = %id, reason = reason.name(), "peer disconnected");
+            Some(ServerEvent::Disconnected { peer: id, reason, text })
         } else {
-            let (held, address) = (peer.is_held().then_some(peer.id), peer.connection.path().remote);
+            let (held, address) = (peer.is_held().then_some(id), peer.connection.path().remote);
             peer.has_spoken().then_some(ServerEvent::Refused { peer: held, address, reason, text })
         };
-        if let Some(event) = event {
-            self.deferred.push_with(self.id, event, farewell.text.as_bytes());
-        }
-        if let Some(avatar) = peer.avatar.take() {
-            self.world.despawn(avatar).expect("an avatar lives as long as its peer has it");
-        }
+        let (user, text) = (peer.papers.user().map(str::to_owned), farewell.text.clone());
         self.peers.part(index, farewell);
+        if was_admitted {
+            self.see_off(id, user);
+            self.publish_roster(id);
+        }
+        if let Some(event) = event {
+            self.deferred.push_with(self.id, event, text.as_bytes());
+        }
     }
 }
 

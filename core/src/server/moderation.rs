@@ -10,7 +10,7 @@ use crate::link::{Farewell, Origin};
 
 impl Server {
     /// Disconnects a peer, after the reliable messages that are queued for it. It is told `text`, cut to 512 bytes.
-    /// The peer and its avatar are gone at once, and the next poll has its `Disconnected` event.
+    /// The peer is gone at once, and the next poll has its `Disconnected` event.
     pub fn kick(&mut self, peer: PeerId, text: &str) -> Result<()> {
         self.peers.known(peer)?;
         self.part(peer.index(), Farewell::new(Reason::Kicked, text));

@@ -1,8 +1,8 @@
 //! One client, as the server holds it.
 
-use crate::base::{Bucket, EntityId, PeerId, Time};
+use crate::base::{Bucket, IdRange, PeerId, Time};
 use crate::link::{Connection, ConnectionId, Nonce, Origin, Path};
-use crate::replicate::View;
+use crate::replicate::{Gate, View};
 use crate::trust::{Proof, Proofs, Ticket};
 
 /// How far a client that is not yet admitted has come.
@@ -15,6 +15,8 @@ pub(super) enum Step {
     Throttled(Proof),
     /// It knows the password.
     Proven,
+    /// Its schema differs, and it has been sent what it needs to say how.
+    Differing,
     /// The game is deciding.
     Held,
 }
@@ -39,17 +41,40 @@ pub(super) struct Papers {
     pub(super) queue_bytes: usize,
     pub(super) ticket: Option<Ticket>,
     pub(super) payload: Vec<u8>,
+    pub(super) has_schema: bool,
+    /// What the game has said, in place of the ticket.
+    pub(super) user: Option<String>,
+}
+
+impl Papers {
+    pub(super) fn user(&self) -> Option<&str> {
+        self.user.as_deref().or(self.ticket.as_ref().map(|ticket| ticket.user.as_str()))
+    }
+}
+
+/// A peer's part in the world, beside what the world itself holds of it.
+#[derive(Default)]
+pub(super) struct Role {
+    /// How many changes of map it has been sent.
+    pub(super) visits: u64,
+    pub(super) ids: IdRange,
+    /// How many of its spawns are alive, and how many of its requests wait for the game.
+    pub(super) spawned: u32,
+    pub(super) asks: u32,
+    /// The newest of its flushes that an unreliable variable has come from.
+    pub(super) newest_flush: u64,
+    pub(super) roster_data: Vec<u8>,
 }
 
 pub(super) struct Peer {
     pub(super) id: PeerId,
     pub(super) connection_id: ConnectionId,
     pub(super) stage: Stage,
-    pub(super) avatar: Option<EntityId>,
     /// What the game was last told.
     pub(super) suspended: bool,
     pub(super) messages: Bucket,
     pub(super) view: View,
+    pub(super) gate: Gate,
     pub(super) connection: Connection,
     /// The nonce and the address of its handshake, and the name in its receipt.
     pub(super) nonce: Nonce,
@@ -58,6 +83,7 @@ pub(super) struct Peer {
     /// Other paths that it has been heard on, each with the challenge that was sent there.
     pub(super) challenges: Vec<(Path, u32)>,
     pub(super) papers: Box<Papers>,
+    pub(super) role: Box<Role>,
 }
 
 impl Peer {
@@ -67,6 +93,11 @@ impl Peer {
 
     pub(super) fn is_parting(&self) -> bool {
         matches!(self.stage, Stage::Parting)
+    }
+
+    /// Whether the library's own messages have used up their reserve in the queue.
+    pub(super) fn is_overfull(&self) -> bool {
+        self.connection.control_room() == 0
     }
 
     pub(super) fn is_held(&self) -> bool {

@@ -7,7 +7,7 @@ use slab::Slab;
 use super::peer::{Peer, Stage};
 use crate::base::{Error, Generations, PeerId, Result, Time};
 use crate::link::{Farewell, Nonce, Origin};
-use crate::replicate::View;
+use crate::replicate::{Gate, View};
 use crate::wire::prefetch;
 use crate::world::World;
 
@@ -92,15 +92,14 @@ impl Peers {
         if let Some(peer) = next.and_then(|index| self.slab.get(index)) {
             peer.connection.prefetch(flushing.is_some());
             peer.view.prefetch(flushing.is_some());
-            flushing.zip(peer.avatar).into_iter().for_each(|(world, avatar)| world.prefetch(avatar));
+            flushing.into_iter().for_each(|world| world.prefetch_viewer(peer.id.index()));
         }
     }
 
     /// Puts neighbours next to each other in a flush. What one of them sees is then still in the cache for the next.
     pub(super) fn sort_by_place(&mut self, world: &World) {
         for (key, index) in &mut self.order {
-            let avatar = self.slab.get(*index as usize).and_then(|peer| peer.avatar);
-            *key = avatar.map(|avatar| world.locality(avatar)).unwrap_or_default();
+            *key = world.locality(*index as usize);
         }
         self.order.sort_unstable();
     }
@@ -149,7 +148,7 @@ impl Peers {
             self.admitted -= 1;
             *self.others_by_origin.entry(peer.origin).or_default() += 1;
         }
-        (peer.stage, peer.view) = (Stage::Parting, View::default());
+        (peer.stage, peer.view, peer.gate) = (Stage::Parting, View::default(), Gate::default());
         peer.connection.close(farewell);
         self.schedule(index);
     }

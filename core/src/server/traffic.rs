@@ -24,6 +24,7 @@ impl Server {
         carrier: &mut dyn Carrier,
         events: &mut ServerEvents,
     ) {
+        self.now = now;
         self.collect(events);
         self.stats.packets_received += 1;
         self.stats.bytes_received += packet.len() as u64;
@@ -73,12 +74,21 @@ impl Server {
 
     pub(crate) fn deadline(&self) -> Time {
         let timers = self.peers.earliest().min(self.streams.deadline()).min(self.door.review_at);
-        if self.deferred.len() > 0 { Time::ZERO } else { timers }
+        let is_due = self.deferred.len() > 0 || !self.too_slow.is_empty();
+        if is_due { Time::ZERO } else { timers.min(self.asks.due).min(self.absent.due) }
     }
 
     pub(crate) fn handle_timers(&mut self, now: Time, carrier: &mut dyn Carrier, events: &mut ServerEvents) {
         let mut meter = Meter::new(carrier);
+        self.now = now;
         self.streams.on_timer(now, &mut meter);
+        if self.asks.due <= now {
+            self.expire_requests(now);
+        }
+        if self.absent.due <= now {
+            self.expire_waits(now);
+        }
+        self.drop_slow();
         if self.door.review_at <= now {
             self.review_throttled(now);
         }
@@ -95,6 +105,8 @@ impl Server {
     /// Sends the tick.
     pub(crate) fn flush(&mut self, now: Time, carrier: &mut dyn Carrier) {
         let mut meter = Meter::new(carrier);
+        self.now = now;
+        self.drop_slow();
         self.world.begin_flush();
         self.encoder.begin(&self.world, self.peers.admitted());
         if self.world.tick().0.is_multiple_of(SORT_EVERY_TICKS) {
@@ -104,11 +116,12 @@ impl Server {
             let Some(index) = self.peers.in_order(place) else { break };
             self.peers.prefetch(self.peers.in_order(place + 1), self.peers.in_order(place + 2), Some(&self.world));
             let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
-            let Peer { id, avatar, view, connection, .. } = peer;
-            view.update(*id, *avatar, &self.world, connection, (&self.encoder, &mut self.scratch));
+            let Peer { id, view, connection, .. } = peer;
+            view.update(*id, &self.world, connection, (&self.encoder, &mut self.scratch));
             let mut owed = view.owed(&self.world, &mut self.encoder, &self.scratch);
             connection.flush(now, &mut meter, Some(&mut owed));
             self.stats.pose_updates += owed.finish() as u64;
+            self.too_slow.extend(peer.is_overfull().then_some(peer.id));
             self.peers.schedule(index);
         }
         self.world.end_flush();
@@ -124,6 +137,11 @@ impl Server {
                 peer.connection.quit(now, Reason::ServerClosed.into(), carrier);
             }
         }
+    }
+
+    #[cfg(feature = "internals")]
+    pub(crate) fn send_anything(&mut self, peer: crate::base::PeerId, channel: crate::base::Channel, message: &[u8]) {
+        _ = self.peers.get_mut(peer).map(|peer| peer.connection.send_library(channel, message));
     }
 
     /// For the first connection in the table.
@@ -156,13 +174,26 @@ impl Server {
         }
 
         let before = peer.messages.refill(now, self.config.message_rate()) as usize;
-        let Peer { id: peer, stage, view, connection, messages, .. } = peer;
-        let (server, world, encoder, allowance) =
-            (self.id, &mut self.world, &mut self.encoder, before.saturating_sub(1));
-        let mut listener =
-            PeerListener { server, peer: *peer, stage, view, world, encoder, events, entry: None, allowance };
+        let Peer { id, stage, view, gate, connection, .. } = peer;
+        let (id, encoder, mail, allowance) = (*id, &mut self.encoder, &mut self.mail, before.saturating_sub(1));
+        let mut listener = PeerListener {
+            server: self.id,
+            peer: id,
+            stage,
+            view,
+            gate,
+            encoder,
+            mail,
+            events,
+            entry: None,
+            allowance,
+        };
         let signals = connection.receive(now, &opened, packet, &mut listener, carrier);
-        let PeerListener { entry, allowance, .. } = listener;
+        let PeerListener { entry, mut allowance, .. } = listener;
+        if !self.mail.is_empty() {
+            allowance = allowance.saturating_sub(self.read_mail(id));
+        }
+        let Peer { connection, messages, .. } = self.peers.at_mut(index)?;
         messages.spend((before - allowance) as f64);
 
         if connection.ending().is_none() {
@@ -189,6 +220,7 @@ impl Server {
             Some(Step::Throttled(_)) => {
                 self.part(index, Farewell::new(Reason::Busy, "too many wrong passwords came from this address"));
             }
+            Some(Step::Differing) => self.part(index, Reason::SchemaMismatch.into()),
             Some(Step::Held) => self.part(index, Farewell::new(Reason::TimedOut, "the game did not decide in time")),
             Some(_) => peer.connection.quit(now, Reason::TimedOut.into(), carrier),
         }

@@ -27,6 +27,12 @@ impl<'a> BitWriter<'a> {
         Self { buffer, position: 0, partial: 0 }
     }
 
+    /// A writer that goes on after the first `position` bits of `buffer`.
+    #[inline]
+    pub(super) fn resume(buffer: &'a mut [u8], position: usize) -> Self {
+        Self { partial: u64::from(buffer[position / 8]) & mask(position as u32 % 8), buffer, position }
+    }
+
     /// Appends the lowest `bits` bits of `value`. Running out of room is reported by [`finish`](Self::finish).
     ///
     /// # Panics
@@ -122,6 +128,10 @@ impl<'a> BitReader<'a> {
         let value = self.peek() & mask(bits);
         self.skip(bits)?;
         Ok(value)
+    }
+
+    pub(super) fn buffer(&self) -> &'a [u8] {
+        self.buffer
     }
 
     /// The number of bits that are left.

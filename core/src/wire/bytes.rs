@@ -149,10 +149,6 @@ impl<'a> Reader<'a> {
         self.take(8).map(LittleEndian::read_u64)
     }
 
-    pub(crate) fn f32(&mut self) -> Result<f32, Malformed> {
-        self.take(4).map(LittleEndian::read_f32)
-    }
-
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u64, Malformed> {
         let mut value = 0;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use crate::base::{Error, Result, check_range};
-use crate::wire::{Malformed, Put, Reader};
+use crate::schema::check_view_radius;
+use crate::wire::{BitBuffer, BitReader, Malformed};
 
 /// A box, with its faces along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,15 +27,17 @@ pub enum Plane {
 }
 
 /// The settings of a map. A client learns them when it enters.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapConfig {
-    /// A peer sees the entities within this many metres of its avatar. The default is 56.
+    /// What a client should load for it, such as the name of a scene, in at most 1,024 bytes.
+    pub name: String,
+    /// A peer sees the entities within this many metres of its view's centre. The default is 56.
     pub view_radius: f32,
-    /// The step of a position, in metres. A velocity is kept to one such step a tick. The default is 0.01.
-    pub position_precision: f32,
-    /// How far a rotation may be off, in degrees. The default is 1.
-    pub rotation_precision: f32,
+    /// How much further an entity has to go to leave a view again, as a share of the radius. The default is 0.03.
+    pub view_margin: f32,
+    /// Clients may switch the groups from 1 up to this on and off themselves, and spawn into them. The default is 0.
+    pub open_groups: u32,
     /// A pose outside these is refused. Without them, a position can be 2³⁰ steps from the origin.
     pub bounds: Option<Bounds>,
     /// The axes that the map spreads along.
@@ -43,15 +46,22 @@ pub struct MapConfig {
 
 impl Default for MapConfig {
     fn default() -> Self {
-        Self { view_radius: 56.0, position_precision: 0.01, rotation_precision: 1.0, bounds: None, plane: Plane::Xz }
+        Self {
+            name: String::new(),
+            view_radius: 56.0,
+            view_margin: 0.03,
+            open_groups: 0,
+            bounds: None,
+            plane: Plane::Xz,
+        }
     }
 }
 
 impl MapConfig {
     pub(crate) fn validate(&self) -> Result<()> {
-        check_range("view_radius", self.view_radius, 0.001..=1e12)?;
-        check_range("position_precision", self.position_precision, 1e-6..=1000.0)?;
-        check_range("rotation_precision", self.rotation_precision, 0.005..=45.0)?;
+        check_range("the length of name", self.name.len(), 0..=1024)?;
+        check_view_radius(self.view_radius)?;
+        check_range("view_margin", self.view_margin, 0.0..=10.0)?;
         match self.bounds {
             Some(Bounds { min, max }) if !min.cmple(max).all() => Err(Error::InvalidConfig(format!(
                 "bounds run from {min} to {max}; give numbers, with min at or below max on every axis"
@@ -60,22 +70,25 @@ impl MapConfig {
         }
     }
 
-    pub(crate) fn write(&self, out: &mut impl Put) {
-        out.put_u8(u8::from(self.bounds.is_some()) | u8::from(self.plane == Plane::Xy) << 1);
+    pub(crate) fn write(&self, out: &mut BitBuffer) {
+        out.run(self.name.as_bytes());
+        out.number(self.open_groups.into());
+        out.flag(self.plane == Plane::Xy);
+        out.flag(self.bounds.is_some());
         let corners =
             self.bounds.iter().flat_map(|bounds| [bounds.min, bounds.max]).flat_map(|corner| corner.to_array());
-        for value in [self.view_radius, self.position_precision, self.rotation_precision].into_iter().chain(corners) {
-            out.put_f32(value);
-        }
+        [self.view_radius, self.view_margin].into_iter().chain(corners).for_each(|value| out.f32(value));
     }
 
-    pub(crate) fn read(reader: &mut Reader) -> Result<Self, Malformed> {
-        let flags = reader.u8()?;
-        let mut triple = || Ok(Vec3::new(reader.f32()?, reader.f32()?, reader.f32()?));
-        let [view_radius, position_precision, rotation_precision] = triple()?.to_array();
-        let bounds = if flags & 1 == 1 { Some(Bounds { min: triple()?, max: triple()? }) } else { None };
-        let plane = if flags & 2 == 2 { Plane::Xy } else { Plane::Xz };
-        let config = Self { view_radius, position_precision, rotation_precision, bounds, plane };
+    pub(crate) fn read(bits: &mut BitReader) -> Result<Self, Malformed> {
+        let mut name = Vec::new();
+        bits.run(usize::MAX, &mut name)?;
+        let (name, open_groups) = (String::from_utf8(name).map_err(|_| Malformed)?, bits.narrow()?);
+        let (plane, has_bounds) = (if bits.flag()? { Plane::Xy } else { Plane::Xz }, bits.flag()?);
+        let (view_radius, view_margin) = (bits.f32()?, bits.f32()?);
+        let mut corner = || Ok(Vec3::new(bits.f32()?, bits.f32()?, bits.f32()?));
+        let bounds = if has_bounds { Some(Bounds { min: corner()?, max: corner()? }) } else { None };
+        let config = Self { name, view_radius, view_margin, open_groups, bounds, plane };
         config.validate().map(|()| config).map_err(|_| Malformed)
     }
 }

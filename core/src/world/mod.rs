@@ -1,17 +1,41 @@
-//! Maps, entities and their poses, and the grid that finds who is near whom.
+//! Maps, entities, their poses and variables, and who sees what.
 
-mod entities;
+mod buffered;
+mod entity;
+mod family;
 mod grid;
+mod lifecycle;
 mod map;
+mod moving;
+mod owning;
 mod pose;
+mod shelves;
+mod sight;
 mod spatial;
+mod spawn;
 mod state;
+mod store;
 mod tuner;
+mod variables;
+mod viewer;
+mod writing;
 
-pub(crate) use entities::{Entity, World};
+pub(crate) use buffered::{Buffered, Call};
+pub use buffered::{MAX_BUFFERED_BYTES, MAX_BUFFERED_CALLS};
+pub use entity::EntityInfo;
+pub(crate) use entity::{Details, Entity, FIRST_VERSION};
+pub use family::MAX_DEPTH;
 #[cfg(feature = "internals")]
 pub use grid::Grid;
 pub use map::{Bounds, MapConfig, Plane};
 pub use pose::Pose;
-pub(crate) use pose::{Quantised, Quantiser};
+pub(crate) use pose::{OUT_OF_BOUNDS, Quantised, Quantiser};
+pub(crate) use sight::Seen;
+pub(crate) use spawn::Seed;
+pub use spawn::Spawn;
 pub(crate) use state::{LANES, Shape, State};
+pub(crate) use store::World;
+pub(crate) use variables::{Cell, Step, Variables, Workspace, Writing};
+pub use variables::{Change, Edit};
+pub(crate) use viewer::Viewer;
+pub use viewer::{Centre, MAX_GROUPS};

@@ -2,9 +2,12 @@
 
 use glam::{IVec3, Quat, Vec3};
 
-use super::MapConfig;
+use super::Bounds;
 use crate::base::{Error, Result};
+use crate::schema::{PoseSettings, Schema};
 use crate::wire::{Orientation, to_steps};
+
+pub(crate) const OUT_OF_BOUNDS: &str = "its position is outside the map's bounds";
 
 /// Where an entity is, which way it faces and how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,6 +31,22 @@ impl Pose {
     pub const fn at(position: Vec3) -> Self {
         Self::new(position, Quat::IDENTITY, Vec3::ZERO)
     }
+
+    /// Where a child with this pose is, when its parent has the pose `parent`.
+    pub fn within(&self, parent: &Self) -> Self {
+        let turn = parent.rotation.normalize();
+        Self::new(parent.position + turn * self.position, turn * self.rotation, parent.velocity + turn * self.velocity)
+    }
+
+    /// The pose that a child of `parent` needs, to be where this one is.
+    pub fn relative_to(&self, parent: &Self) -> Self {
+        let back = parent.rotation.normalize().inverse();
+        Self::new(
+            back * (self.position - parent.position),
+            back * self.rotation,
+            back * (self.velocity - parent.velocity),
+        )
+    }
 }
 
 /// A pose in whole steps. Both sides compute with these alone, so they never drift apart.
@@ -43,7 +62,7 @@ impl Quantised {
     pub(crate) const ZERO: Self = Self { position: [0; 3], velocity: [0; 3], rotation: Orientation::IDENTITY };
 }
 
-/// Converts poses at one map's precision.
+/// Converts poses at one kind's precision.
 #[derive(Clone, Copy)]
 pub(crate) struct Quantiser {
     step: f32,
@@ -51,48 +70,51 @@ pub(crate) struct Quantiser {
     velocity_step: f32,
     velocity_steps: f32,
     rotation_steps: f32,
-    min: IVec3,
-    max: IVec3,
 }
 
 impl Quantiser {
-    pub(crate) fn new(config: &MapConfig, tick_rate: u32) -> Self {
-        let step = config.position_precision;
-        let (steps_per_metre, velocity_step) = (step.recip(), step * tick_rate as f32);
-        let limit = Vec3::splat((1 << 30) as f32);
-        let corner = |corner: Vec3| (corner * steps_per_metre).clamp(-limit, limit).round().as_ivec3();
+    pub(crate) fn for_kinds(schema: &Schema, tick_rate: u32) -> Vec<Self> {
+        schema.definitions().iter().map(|definition| Self::new(&definition.kind.pose, tick_rate)).collect()
+    }
+
+    fn new(settings: &PoseSettings, tick_rate: u32) -> Self {
+        let step = settings.position_precision;
+        let velocity_step = step * tick_rate as f32;
         Self {
             step,
-            steps_per_metre,
+            steps_per_metre: step.recip(),
             velocity_step,
             velocity_steps: velocity_step.recip(),
-            rotation_steps: Orientation::steps_for(config.rotation_precision),
-            min: corner(config.bounds.map_or(Vec3::NEG_INFINITY, |bounds| bounds.min)),
-            max: corner(config.bounds.map_or(Vec3::INFINITY, |bounds| bounds.max)),
+            rotation_steps: Orientation::steps_for(settings.rotation_precision),
         }
     }
 
     #[inline]
     pub(crate) fn quantise(&self, pose: &Pose) -> Result<Quantised> {
         let Some(position) = to_steps(pose.position, self.steps_per_metre) else {
-            return Err(Error::InvalidPose("its position is not finite, or too far out for the map's precision"));
+            return Err(Error::InvalidPose("its position is not finite, or too far out for its kind's precision"));
         };
         let Some(velocity) = to_steps(pose.velocity, self.velocity_steps) else {
-            return Err(Error::InvalidPose("its velocity is not finite, or too large for the map's precision"));
+            return Err(Error::InvalidPose("its velocity is not finite, or too large for its kind's precision"));
         };
         let Some(rotation) = Orientation::new(pose.rotation, self.rotation_steps) else {
             return Err(Error::InvalidPose("its rotation is zero or not finite; use the identity for no rotation"));
         };
-        if !self.contains(position) {
-            return Err(Error::InvalidPose("its position is outside the map's bounds"));
-        }
         Ok(Quantised { position, velocity, rotation })
+    }
+
+    /// The nearest pose that can be held, and is within `bounds`.
+    pub(crate) fn quantise_nearest(&self, pose: &Pose, bounds: Option<Bounds>) -> Quantised {
+        let limit = |step: f32| Vec3::splat(step * 1e9);
+        let position = bounds.map_or(pose.position, |bounds| pose.position.clamp(bounds.min, bounds.max));
+        let position = position.clamp(-limit(self.step), limit(self.step));
+        let velocity = pose.velocity.clamp(-limit(self.velocity_step), limit(self.velocity_step));
+        self.quantise(&Pose { position, velocity, ..*pose }).unwrap_or(Quantised::ZERO)
     }
 
     /// Whether `quantise` could have given this.
     pub(crate) fn allows(&self, pose: &Quantised) -> bool {
-        self.contains(pose.position)
-            && pose.velocity.iter().all(|steps| steps.unsigned_abs() <= 1 << 30)
+        pose.position.iter().chain(&pose.velocity).all(|steps| steps.unsigned_abs() <= 1 << 30)
             && pose.rotation.ratios.iter().all(|steps| f32::from(steps.unsigned_abs()) <= self.rotation_steps)
     }
 
@@ -107,9 +129,10 @@ impl Quantiser {
         Pose::new(self.position(pose), pose.rotation.to_quat(self.rotation_steps), velocity)
     }
 
+    /// Whether a rounded position can have been within `bounds`.
     #[inline]
-    fn contains(&self, position: [i32; 3]) -> bool {
-        let position = IVec3::from(position);
-        (position.cmpge(self.min) & position.cmple(self.max)).all()
+    pub(crate) fn check_bounds(&self, position: Vec3, bounds: &Bounds) -> bool {
+        let slack = position.abs() * 1e-6 + self.step / 2.0;
+        ((position + slack).cmpge(bounds.min) & (position - slack).cmple(bounds.max)).all()
     }
 }

@@ -1,16 +1,16 @@
-//! Where a map's entities are. Those that move are sorted again every tick; those at rest are left alone.
+//! Where a shelf's entities are. Those that move are sorted again every tick; those at rest are left alone.
 
 use glam::Vec3;
 use slab::Slab;
 
 use super::grid::Grid;
-use super::{Entity, MapConfig};
+use super::{Entity, Plane};
 use crate::base::Tick;
 
 /// An entity that has not moved for this many ticks may be put to sleep, and the check runs this often.
 const IDLE_TICKS: u64 = 32;
 
-/// Where an entity is in its map's index.
+/// Where an entity is in its shelf's index.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     Awake(u32),
@@ -34,8 +34,8 @@ pub(super) struct Spatial {
 }
 
 impl Spatial {
-    pub(super) fn new(config: &MapConfig) -> Self {
-        let grid = || Grid::new(config.view_radius / 2.0, config.plane);
+    pub(super) fn new(view_radius: f32, plane: Plane) -> Self {
+        let grid = || Grid::new(view_radius / 2.0, plane);
         Self {
             awake: Vec::new(),
             asleep: Vec::new(),

@@ -10,7 +10,7 @@ pub(crate) const LANES: usize = 9;
 const MAX_SPAN: u64 = 32;
 
 /// Which parts of an entity have been changing, and by how much. The server measures it and sends it as part of the
-/// state, so each entity gets a code that suits its own speed and the map's precision, and a still axis costs nothing.
+/// state, so each entity gets a code that suits its own speed and its kind's precision, and a still axis costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// Bits 0 to 2 are the axes of position and velocity, and bits 3 to 5 the ratios of rotation.
@@ -48,6 +48,8 @@ impl Shape {
 pub(crate) struct State {
     pub(crate) pose: Quantised,
     pub(crate) shape: Shape,
+    /// How often it has changed its parent. A pose is shown only beside the parent that it is relative to.
+    pub(crate) frame: u8,
     /// The tick at which the entity took this pose.
     pub(crate) taken: Tick,
 }

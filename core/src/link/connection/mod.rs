@@ -23,6 +23,7 @@ use super::cap::Cap;
 use super::channels::{Channels, Class};
 use super::keys::Keys;
 use super::received::Received;
+use super::reliable::Author;
 use super::{
     Carrier, ConnectionId, Farewell, LinkConfig, LinkStats, MAX_PACKET_BYTES, Path, Progress, Terms, Transport,
 };
@@ -42,10 +43,17 @@ pub(crate) enum Side {
 /// What a packet gives the connection's owner.
 pub(crate) enum Incoming<'a> {
     Message(Channel, &'a [u8]),
-    /// One of the library's own messages, in its place on channel 0.
-    Control(&'a [u8]),
+    /// One of the library's own messages, in its place among the game's.
+    Control(Channel, &'a [u8]),
     /// The other side has kept the state in the packet with this number.
     StateAcknowledged(u64),
+}
+
+impl<'a> Incoming<'a> {
+    #[inline]
+    pub(super) fn of(channel: Channel, author: Author, bytes: &'a [u8]) -> Self {
+        if author == Author::Game { Self::Message(channel, bytes) } else { Self::Control(channel, bytes) }
+    }
 }
 
 /// The owner of a connection, while a packet is read. An error ends the connection.
@@ -107,7 +115,7 @@ impl Connection {
         let mut cap = Cap::default();
         cap.set(config.bytes_per_second);
         // A stranger gets little room. A client needs more, for all that may overtake a lost welcome.
-        let early_bytes = if side == Side::Server { LinkConfig::MIN_QUEUE_BYTES } else { 2 << 20 };
+        let early_bytes = if side == Side::Server { 24 << 10 } else { 2 << 20 };
         Self {
             side,
             path,
@@ -169,7 +177,27 @@ impl Connection {
 
     #[inline]
     pub(crate) fn send(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
-        self.channels.send(channel, message)
+        self.channels.send(channel, Author::Game, message)
+    }
+
+    /// Queues a message of the library's that a call of the game's has asked for, within the same limits.
+    pub(crate) fn send_library(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
+        self.channels.send(channel, Author::Library, message)
+    }
+
+    /// Refuses a message of this size that could not be queued now.
+    pub(crate) fn check_room(&self, channel: Channel, bytes: usize) -> Result<()> {
+        self.channels.check_room(channel, bytes).map(drop)
+    }
+
+    /// The limit of the queue, if the channel is reliable.
+    pub(crate) fn reliable_limit(&self, channel: Channel) -> Option<usize> {
+        self.channels.reliable_limit(channel)
+    }
+
+    /// Whether the reliable queues are past the game's limit, and into the library's reserve.
+    pub(crate) fn is_queue_full(&self) -> bool {
+        self.channels.is_full()
     }
 
     /// Counts an unreliable message that its sender gave up on.

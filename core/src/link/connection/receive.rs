@@ -97,8 +97,12 @@ impl Connection {
                 Frame::Message(..) | Frame::Fragment(..) if !self.admitted => {}
                 Frame::State(_) if !self.admitted => kept = false,
                 Frame::Segment(channel, _) if !self.admitted && !self.channels.has(channel) => kept = false,
-                Frame::Message(channel, message) => self.channels.on_message(channel, message, number, listener)?,
-                Frame::Fragment(channel, piece) => self.channels.on_fragment(channel, &piece, number, listener)?,
+                Frame::Message(channel, author, message) => {
+                    self.channels.on_message((channel, author), message, number, listener)?
+                }
+                Frame::Fragment(channel, author, piece) => {
+                    self.channels.on_fragment((channel, author), &piece, number, listener)?
+                }
                 Frame::State(state) => kept &= listener.take_state(number, state)?,
                 Frame::Segment(channel, segment) => {
                     self.channels.on_segment(channel, &segment, listener)?;

@@ -16,9 +16,9 @@ const WINDOW: usize = 1024;
 /// A buffer that a transfer has grown is cut back to this when it empties.
 const IDLE_CAPACITY: usize = 64 << 10;
 
-/// Whose message it is. The library's own share channel 0 with the game's, which gives them one order.
+/// Whose message it is. The library's own share the channels with the game's, which gives them one order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Author {
+pub(crate) enum Author {
     Game,
     Library,
 }

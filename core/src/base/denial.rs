@@ -1,0 +1,75 @@
+//! What a client can ask of the world, and why the server may say no.
+
+use std::fmt;
+
+macro_rules! coded {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $code:literal, $word:literal, $sentence:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = $sentence] $variant,)*
+        }
+
+        impl $name {
+            /// All of them, in the order of their codes.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its number on the wire and in the C ABI. It is never 0 and never changes.
+            pub const fn code(self) -> u8 {
+                match self { $(Self::$variant => $code,)* }
+            }
+
+            /// The one with this [`code`](Self::code).
+            pub fn from_code(code: u8) -> Option<Self> {
+                Self::ALL.iter().copied().find(|it| it.code() == code)
+            }
+
+            /// Its name in snake case.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $sentence,)* })
+            }
+        }
+    };
+}
+
+pub(super) use coded;
+
+coded! {
+    /// Something that a client asked the server to do.
+    Action {
+        Move = 1, "move", "Moving an entity.";
+        Spawn = 2, "spawn", "Spawning an entity.";
+        Despawn = 3, "despawn", "Despawning an entity.";
+        Write = 4, "write", "Writing a variable.";
+        Call = 5, "call", "Calling an RPC.";
+        Request = 6, "request", "Asking to own an entity.";
+        Give = 7, "give", "Releasing an entity, or giving it to another peer.";
+        Lock = 8, "lock", "Locking or unlocking an entity.";
+        Parent = 9, "parent", "Changing an entity's parent.";
+        Group = 10, "group", "Switching a group on or off.";
+    }
+}
+
+coded! {
+    /// Why the server did not do what a client asked.
+    Denial {
+        Malformed = 1, "malformed", "The data does not follow the schema.";
+        UnknownEntity = 2, "unknown_entity", "The entity is gone, or the client does not see it.";
+        NotOwner = 3, "not_owner", "The client does not own the entity.";
+        NotAllowed = 4, "not_allowed", "The schema or the map does not let a client do this.";
+        OutOfRange = 5, "out_of_range", "The pose is outside the map, or beyond what its kind allows.";
+        LimitReached = 6, "limit_reached", "A quota or a buffer is full.";
+        Locked = 7, "locked", "The entity is locked.";
+        Taken = 8, "taken", "Someone else was first.";
+        Declined = 9, "declined", "The game on the server said no, or did not answer.";
+        Outdated = 10, "outdated", "The server changed the same thing, or the client's map, while this was on its way.";
+        UnknownPeer = 11, "unknown_peer", "The peer that was named is gone, or does not see the entity.";
+    }
+}

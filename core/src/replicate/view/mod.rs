@@ -1,0 +1,175 @@
+//! The server's record of one peer: what it sees, what it has been sent, and so what it is owed.
+
+mod calls;
+mod composer;
+mod details;
+mod owed;
+mod pacing;
+mod review;
+mod slot;
+mod streams;
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::composer::Composer;
+use self::composer::Draft;
+use self::slot::{Slot, Told, Use};
+use super::ledger::Ledger;
+use super::updates::Due;
+use super::{Encoder, MAX_VIEW};
+use crate::base::PeerId;
+use crate::link::Connection;
+use crate::wire::{BitBuffer, prefetch};
+use crate::world::{Seen, World};
+
+/// Working memory that all views share.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    seen: Seen,
+    owed: Vec<Due>,
+    /// Slots whose entities have gone out of sight, and those with unreliable variables to send.
+    leaving: Vec<u32>,
+    streaming: Vec<u32>,
+    /// Anything that is being put into an order, each with its rank.
+    ranked: Vec<(f32, u32)>,
+    reordered: Vec<Due>,
+    draft: Draft,
+    record: BitBuffer,
+}
+
+#[derive(Default)]
+pub(crate) struct View {
+    /// Both by slot: what every tick reads, and the rest.
+    slots: Vec<Slot>,
+    told: Vec<Told>,
+    /// The slot of each entity in view.
+    index: FxHashMap<u32, u32>,
+    /// No slot below this is free.
+    first_free: usize,
+    /// Slots whose unbind is queued, with the position in channel 0 at which it ends.
+    retiring: VecDeque<(u64, u32)>,
+    /// The batches so far, and where in channel 0 the last paced one ends.
+    batches: u64,
+    announced: u64,
+    /// Slots whose details may have changed since they were sent.
+    dirty: Vec<u32>,
+    /// How many poses the last tick had room for, if that was not all.
+    shortage: Option<usize>,
+    /// How many times each of the three sorts of things has had to be put into an order.
+    rankings: [u8; 3],
+    /// The slot that the next unreliable variables start at, so that none starves.
+    stream_from: u32,
+    ledger: Ledger,
+}
+
+impl View {
+    pub(crate) fn entities(&self) -> impl Iterator<Item = u32> {
+        self.slots.iter().filter(|slot| slot.is_seen()).map(|slot| slot.entity)
+    }
+
+    pub(crate) fn contains(&self, entity: u32) -> bool {
+        self.index.contains_key(&entity)
+    }
+
+    /// Whether a write that the peer made after reading so many batches is to the copy of the entity that it has now.
+    pub(crate) fn is_current(&self, entity: u32, batches: u64) -> bool {
+        let told = self.index.get(&entity).map(|&slot| &self.told[slot as usize]);
+        told.is_some_and(|told| told.is_own_spawn || told.bound_at <= batches)
+    }
+
+    /// Fetches what the view keeps on the heap, ahead of an ack or, with `slots`, of an update.
+    pub(crate) fn prefetch(&self, slots: bool) {
+        self.ledger.prefetch();
+        if slots {
+            prefetch(&self.slots[..]);
+            self.retiring.front().into_iter().for_each(prefetch);
+        }
+    }
+
+    /// The peer forgets its whole view when it reaches `position` in channel 0.
+    pub(crate) fn clear(&mut self, position: u64) {
+        for (index, slot) in (0..).zip(&mut self.slots).filter(|(_, slot)| slot.is_seen()) {
+            slot.using = Use::Retiring;
+            self.retiring.push_back((position, index));
+        }
+        self.index.clear();
+    }
+
+    /// The slots take it up at the next update, which has to read them anyway.
+    pub(crate) fn on_acknowledged(&mut self, packet: u64, encoder: &mut Encoder) {
+        if let Some(run) = self.ledger.acknowledge(packet).filter(|run| run.is_key) {
+            encoder.count_ack(run.tick);
+        }
+    }
+
+    /// For telling the peer something between two flushes.
+    pub(crate) fn composer<'a>(
+        &'a mut self,
+        peer: PeerId,
+        world: &'a World,
+        link: &'a mut Connection,
+        scratch: &'a mut Scratch,
+    ) -> Composer<'a> {
+        Composer::new(self, (peer, world), link, &mut scratch.draft, false)
+    }
+
+    /// Moves the view to what the peer sees now, queues what goes in messages, and finds the poses that are owed.
+    pub(crate) fn update(
+        &mut self,
+        peer: PeerId,
+        world: &World,
+        link: &mut Connection,
+        (encoder, scratch): (&Encoder, &mut Scratch),
+    ) {
+        self.ledger.settle(link.first_unresolved(), |run| {
+            let end = self.slots.len().min(run.slots.end as usize);
+            self.slots[end.min(run.slots.start as usize)..end].iter_mut().for_each(|slot| slot.on_acknowledged(run));
+        });
+        self.free_retired(link.control_delivered());
+        world.gather(peer.index(), &mut scratch.seen);
+        let staying = self.review(peer, world, encoder, scratch);
+        let has_entering = staying < scratch.seen.list.len();
+        if has_entering || !scratch.leaving.is_empty() || !self.dirty.is_empty() {
+            self.announce((peer, world), link, (encoder, scratch), has_entering);
+        }
+        if !scratch.streaming.is_empty() {
+            self.send_streams((peer, world), link, scratch);
+        }
+        if let Some(room) = self.shortage {
+            self.rank_owed((peer, world), room, scratch);
+        }
+    }
+
+    /// Takes the lowest free slot, since gaps between slots cost bits.
+    fn occupy(&mut self, slot: Slot, told: Told) -> Option<u32> {
+        self.first_free += self.slots[self.first_free..].iter().take_while(|slot| slot.using != Use::Free).count();
+        let index = Some(self.first_free).filter(|&index| index < MAX_VIEW)?;
+        if index == self.slots.len() {
+            self.slots.push(slot);
+        }
+        if index == self.told.len() {
+            self.told.push(told);
+        }
+        // The slot may still be in the list of dirty ones, from its last entity.
+        (self.slots[index], self.told[index]) = (slot, Told { is_queued: self.told[index].is_queued, ..told });
+        self.index.insert(slot.entity, index as u32);
+        Some(index as u32)
+    }
+
+    fn mark_dirty(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.told[slot as usize].is_queued, true) {
+            self.dirty.push(slot);
+        }
+    }
+
+    fn free_retired(&mut self, delivered: u64) {
+        while let Some(&(_, slot)) = self.retiring.front().filter(|&&(position, _)| position <= delivered) {
+            self.retiring.pop_front();
+            self.slots[slot as usize].using = Use::Free;
+            self.first_free = self.first_free.min(slot as usize);
+        }
+        while self.slots.pop_if(|slot| slot.using == Use::Free).is_some() {}
+    }
+}

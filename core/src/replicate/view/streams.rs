@@ -1,0 +1,73 @@
+//! Unreliable variables, which go whole at each of their kind's turns.
+
+use super::{Scratch, View};
+use crate::base::{Channel, PeerId};
+use crate::link::Connection;
+use crate::replicate::Notice;
+use crate::replicate::records::{announce_variable, write_slot};
+use crate::schema::{ById, Readers, SyncMode, Variable, Writer};
+use crate::wire::BitBuffer;
+use crate::world::World;
+
+/// A message is closed before it passes this, so that it needs only one packet unless one entity is larger.
+const MESSAGE_BYTES: usize = 1000;
+
+impl View {
+    /// Queues as many of the tick's as half of its room holds, from where the last tick stopped.
+    pub(super) fn send_streams(
+        &mut self,
+        (peer, world): (PeerId, &World),
+        link: &mut Connection,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { streaming, draft, record, .. } = scratch;
+        let (out, mut budget) = (&mut draft.out, link.tick_room() / 2);
+        let skipped = streaming.partition_point(|&slot| slot < self.stream_from);
+        streaming.rotate_left(skipped);
+        let mut send = |out: &mut BitBuffer| {
+            if out.position() > 0 && link.send_library(Channel::UNRELIABLE, out.bytes()).is_err() {
+                link.count_dropped();
+            }
+            out.clear();
+        };
+        out.clear();
+        for &slot in streaming.iter().filter(|&&slot| self.slots[slot as usize].is_seen()) {
+            if budget == 0 {
+                self.stream_from = slot;
+                break;
+            }
+            if !write_variables(world, self.slots[slot as usize].entity, peer, record) {
+                continue;
+            }
+            if out.bytes().len() + record.bytes().len() > MESSAGE_BYTES {
+                send(out);
+            }
+            if out.position() == 0 {
+                Notice::Stream(world.tick()).write(out);
+            }
+            out.flag(true);
+            write_slot(slot, out);
+            out.number(record.position() as u64);
+            out.append(record.bytes(), record.position());
+            budget = budget.saturating_sub(record.bytes().len() + 2);
+        }
+        send(out);
+    }
+}
+
+/// Says whether there were any for this peer.
+fn write_variables(world: &World, index: u32, peer: PeerId, out: &mut BitBuffer) -> bool {
+    let is_owner = world.at(index).owner == Some(peer);
+    let is_for_peer = |it: &Variable| if is_owner { it.writer == Writer::Server } else { it.readers == Readers::All };
+    let variables = world.definition(index).variables.iter().zip(&world.details(index).variables.0);
+    let mut next = 0;
+    out.clear();
+    for (place, (variable, cell)) in variables.enumerate() {
+        if variable.sync == SyncMode::Unreliable && is_for_peer(variable) {
+            announce_variable(Some(place), &mut next, out);
+            cell.write_whole(&variable.value_type, &ById, out);
+        }
+    }
+    announce_variable(None, &mut next, out);
+    next > 0
+}

@@ -1,0 +1,120 @@
+//! Spawning, despawning, moving and attaching entities.
+
+use super::{Server, ServerEvent};
+use crate::base::{Denial, EntityId, MapId, PeerId, Result};
+use crate::world::{EntityInfo, Pose, Spawn};
+
+impl Server {
+    /// Creates an entity in a map.
+    pub fn spawn(&mut self, map: MapId, spawn: Spawn) -> Result<EntityId> {
+        let seed = self.world.seed(&spawn)?;
+        let index = self.world.spawn(map, seed, None)?;
+        Ok(self.world.at(index).id)
+    }
+
+    /// Removes an entity. Its children stay where they are, with no parent.
+    pub fn despawn(&mut self, entity: EntityId) -> Result<()> {
+        self.remove_entity(self.world.find(entity)?);
+        Ok(())
+    }
+
+    /// Despawns all that a peer owns, and returns how many entities that was.
+    pub fn despawn_owned(&mut self, peer: PeerId) -> Result<usize> {
+        let owned = self.owned_children_first(peer)?;
+        owned.iter().for_each(|&index| self.remove_entity(index));
+        Ok(owned.len())
+    }
+
+    /// A map's entities, in no particular order.
+    pub fn entities(&self, map: MapId) -> Result<impl Iterator<Item = EntityId>> {
+        Ok(self.world.members(map)?.map(|index| self.world.at(index).id))
+    }
+
+    /// The entity of a map that has this scene key.
+    pub fn scene_entity(&self, map: MapId, key: u64) -> Result<Option<EntityId>> {
+        self.world.scene_entity(map, key)
+    }
+
+    /// An entity's kind, map, owner and parent.
+    pub fn entity_info(&self, entity: EntityId) -> Result<EntityInfo> {
+        Ok(self.world.info(self.world.find(entity)?))
+    }
+
+    /// Moves an entity. When its owner moves it too, that peer is told, and its moves from before are dropped.
+    #[inline]
+    pub fn set_pose(&mut self, entity: EntityId, pose: Pose) -> Result<()> {
+        self.world.set_pose(entity, &pose)
+    }
+
+    /// An entity's pose at its kind's precision: exactly what the clients get. A child's is relative to its parent.
+    pub fn pose(&self, entity: EntityId) -> Result<Pose> {
+        Ok(self.world.pose(self.world.find(entity)?))
+    }
+
+    /// Where an entity is in its map, whatever it is attached to.
+    pub fn map_pose(&self, entity: EntityId) -> Result<Pose> {
+        Ok(self.world.map_pose(self.world.find(entity)?))
+    }
+
+    /// Attaches an entity to a parent in the same map, or to none, at a pose relative to that. With no pose, it stays
+    /// where it is.
+    pub fn set_parent(&mut self, entity: EntityId, parent: Option<EntityId>, pose: Option<Pose>) -> Result<()> {
+        let parent = parent.map(|parent| self.world.find(parent)).transpose()?;
+        self.attach(self.world.find(entity)?, parent, pose.as_ref())
+    }
+
+    /// The entities that are attached to one.
+    pub fn children(&self, entity: EntityId) -> Result<impl Iterator<Item = EntityId>> {
+        Ok(self.world.details(self.world.find(entity)?).children.iter().map(|&child| self.world.at(child).id))
+    }
+
+    /// Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids, owners,
+    /// variables and buffered calls. They lose their scene keys, since the other map's level does not have them.
+    pub fn move_entity(&mut self, entity: EntityId, map: MapId, pose: Pose) -> Result<()> {
+        let index = self.world.find(entity)?;
+        if self.world.map_of(index) == map {
+            return self.attach(index, None, Some(&pose));
+        }
+        self.world.check_arrival(index, map, &pose)?;
+        let (audience, family) = (self.neighbours(index), self.world.family(index));
+        let outcome = self.world.transfer(index, map, &pose);
+        self.tell(audience, |_, composer| composer.refresh(index, &family));
+        outcome
+    }
+
+    pub(super) fn attach(&mut self, index: u32, parent: Option<u32>, pose: Option<&Pose>) -> Result<()> {
+        self.world.set_parent(index, parent, pose)?;
+        let (audience, family) = (self.neighbours(index), self.world.family(index));
+        self.tell(audience, |_, composer| composer.refresh(index, &family));
+        Ok(())
+    }
+
+    /// Despawns an entity for a cause other than the game's own call, which it therefore has to be told of.
+    pub(super) fn despawn_and_report(&mut self, index: u32, peer: Option<PeerId>) {
+        let entity = self.world.at(index);
+        self.deferred.push(self.id, ServerEvent::Despawned { entity: entity.id, kind: entity.kind, peer });
+        self.remove_entity(index);
+    }
+
+    pub(super) fn remove_entity(&mut self, index: u32) {
+        while let Some(&child) = self.world.details(index).children.last() {
+            self.attach(child, None, None).expect("any entity can stay where it is, with no parent");
+            let event = ServerEvent::ParentChanged { entity: self.world.at(child).id, parent: None, peer: None };
+            self.deferred.push(self.id, event);
+        }
+        if let Some(spawner) = self.world.details(index).spawner.and_then(|peer| self.peers.get_mut(peer).ok()) {
+            spawner.role.spawned -= 1;
+        }
+        let (audience, entity) = (self.observers(index), self.world.at(index).id);
+        self.world.despawn(index);
+        self.tell(audience, |_, composer| composer.hide(&[index]));
+        self.end_requests(entity, None, Denial::UnknownEntity);
+    }
+
+    /// So that despawning them in turn detaches none of them first.
+    pub(super) fn owned_children_first(&self, peer: PeerId) -> Result<Vec<u32>> {
+        let mut owned: Vec<_> = self.world.viewer(peer)?.owned.as_slice().iter().copied().rev().collect();
+        owned.sort_by_key(|&index| std::cmp::Reverse(self.world.lineage(index).count()));
+        Ok(owned)
+    }
+}

@@ -1,0 +1,124 @@
+//! What a packet asks of the world. It is read once the packet is, since acting on it reaches into other peers.
+
+use std::ops::Range;
+
+use super::{Server, ServerEvent};
+use crate::base::{Action, Channel, Denial, EntityId, PeerId, Reason};
+use crate::link::Farewell;
+use crate::replicate::{Letter, Move, Outcome, Request};
+use crate::wire::{BitReader, Malformed};
+
+#[derive(Clone, Copy)]
+pub(super) enum Item {
+    Message(Channel),
+    Request(Channel),
+    /// From the packet with this number.
+    Moves(u64),
+}
+
+/// In the order of the packet.
+#[derive(Default)]
+pub(super) struct Mail {
+    items: Vec<(Item, Range<usize>)>,
+    bytes: Vec<u8>,
+}
+
+impl Mail {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub(super) fn push(&mut self, item: Item, bytes: &[u8]) {
+        self.items.push((item, self.bytes.len()..self.bytes.len() + bytes.len()));
+        self.bytes.extend_from_slice(bytes);
+    }
+}
+
+impl Server {
+    /// Acts on the mail, and returns how many moves it held.
+    pub(super) fn read_mail(&mut self, peer: PeerId) -> usize {
+        let (mut mail, mut moves) = (std::mem::take(&mut self.mail), 0);
+        for (item, range) in mail.items.drain(..) {
+            let bytes = &mail.bytes[range];
+            let outcome = match item {
+                _ if self.peers.get(peer).is_err() => break,
+                Item::Message(channel) => self.sort_letter(peer, Letter { channel, is_control: false, bytes }),
+                Item::Request(channel) => self.sort_letter(peer, Letter { channel, is_control: true, bytes }),
+                Item::Moves(packet) => self.on_moves(peer, packet, bytes).map(|count| moves += count),
+            };
+            if let (Err(Malformed), Ok(sender)) = (outcome, self.peers.get_mut(peer)) {
+                let farewell = Farewell::new(Reason::ProtocolError, "a message broke the protocol");
+                sender.connection.abort(farewell.clone());
+                self.part(peer.index(), farewell);
+            }
+        }
+        mail.bytes.clear();
+        mail.bytes.shrink_to(64 << 10);
+        self.mail = mail;
+        moves
+    }
+
+    pub(super) fn on_move(&mut self, peer: PeerId, next: &Move, packet: Option<u64>) {
+        let entity = next.entity;
+        match next.apply(&mut self.world, peer, packet) {
+            Outcome::Moved(pose) => self.deferred.push(self.id, ServerEvent::Moved { peer, entity, pose }),
+            Outcome::Denied(denial) => self.report(peer, Some(entity), Action::Move, denial),
+            Outcome::Ignored => {}
+        }
+    }
+
+    fn on_moves(&mut self, peer: PeerId, packet: u64, frame: &[u8]) -> Result<usize, Malformed> {
+        let (mut bits, mut count) = (BitReader::new(frame), 0);
+        while !bits.is_at_padding() {
+            self.on_move(peer, &Move::read(&mut bits)?, Some(packet));
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    /// Opens a letter, or holds it until the spawns that it has overtaken have come.
+    fn sort_letter(&mut self, id: PeerId, letter: Letter) -> Result<(), Malformed> {
+        let Ok(peer) = self.peers.get_mut(id) else { return Ok(()) };
+        let after = match letter.is_control.then(|| Request::read(&mut BitReader::new(letter.bytes))) {
+            Some(Ok(Request::Call { after, .. })) if letter.channel != Channel::RELIABLE => after,
+            _ => 0,
+        };
+        if after > peer.role.ids.used() || peer.gate.blocks(letter.channel) {
+            return peer.gate.hold(letter, after, peer.connection.reliable_limit(letter.channel));
+        }
+        self.open_letter(id, letter)?;
+        while let Some(held) = self.peers.get_mut(id).ok().and_then(|peer| peer.gate.release(peer.role.ids.used())) {
+            self.open_letter(id, held.letter())?;
+        }
+        Ok(())
+    }
+
+    fn open_letter(&mut self, peer: PeerId, Letter { channel, is_control, bytes }: Letter) -> Result<(), Malformed> {
+        if !is_control {
+            self.deferred.push_with(self.id, ServerEvent::Message { peer, channel, data: &[] }, bytes);
+            return Ok(());
+        }
+        let mut bits = BitReader::new(bytes);
+        let request = Request::read(&mut bits)?;
+        let Some((action, mut entity)) = request.subject() else {
+            return self.on_request(peer, channel, request, &mut bits).map_err(|_| Malformed);
+        };
+        if action == Action::Spawn {
+            entity = self.peers.get(peer).ok().and_then(|peer| peer.role.ids.peek());
+        }
+        if let Err(denial) = self.on_request(peer, channel, request, &mut bits) {
+            self.report(peer, entity, action, denial);
+            // An unreliable sender expects losses, and could fill its reliable queue with answers.
+            if self.config.channels[usize::from(channel.0)].is_reliable() {
+                self.answer(peer, entity, action, Some(denial));
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, peer: PeerId, entity: Option<EntityId>, action: Action, denial: Denial) {
+        tracing::debug!(%peer, action = action.name(), denial = denial.name(), "request denied");
+        self.deferred.push(self.id, ServerEvent::Denied { peer, entity, action, denial });
+    }
+}

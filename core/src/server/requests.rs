@@ -1,0 +1,214 @@
+//! Judging what a client asks of the world, and doing what it has a right to.
+
+use super::{Server, ServerEvent};
+use crate::base::{Channel, Denial, EntityId, Error, PeerId};
+use crate::replicate::{Request, SpawnHeader, next_variable};
+use crate::schema::{ById, Caller, Requests, RpcId, SyncMode, Target, Type, VariableId, Writer};
+use crate::wire::{BitReader, Malformed};
+use crate::world::{Call, Pose, Quantised, Seed, Spawn, Step, Variables, Writing};
+
+impl From<Malformed> for Denial {
+    fn from(_: Malformed) -> Self {
+        Self::Malformed
+    }
+}
+
+impl From<Error> for Denial {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::UnknownEntity(_) => Self::UnknownEntity,
+            Error::UnknownPeer(_) | Error::NotSeen { .. } => Self::UnknownPeer,
+            Error::InvalidPose(_) => Self::OutOfRange,
+            Error::LimitReached { .. } | Error::QueueFull | Error::MessageTooLarge { .. } => Self::LimitReached,
+            Error::InvalidOperation(_) => Self::NotAllowed,
+            _ => Self::Malformed,
+        }
+    }
+}
+
+fn require(holds: bool, denial: Denial) -> Result<(), Denial> {
+    if holds { Ok(()) } else { Err(denial) }
+}
+
+impl Server {
+    /// `rest` is what follows the request in its message.
+    pub(super) fn on_request(
+        &mut self,
+        peer: PeerId,
+        channel: Channel,
+        request: Request,
+        rest: &mut BitReader,
+    ) -> Result<(), Denial> {
+        let has_own_channel = matches!(request, Request::Call { .. } | Request::Write { .. });
+        require(has_own_channel || channel == Channel::RELIABLE, Denial::Malformed)?;
+        match request {
+            Request::Ready { visit } => self.on_ready(peer, visit),
+            Request::Move(last) => self.on_move(peer, &last, None),
+            Request::Spawn(header) => self.on_spawn(peer, header, rest)?,
+            Request::Despawn(entity) => {
+                let index = self.owned_by(peer, entity)?;
+                require(self.world.definition(index).kind.client_spawn, Denial::NotAllowed)?;
+                self.despawn_and_report(index, Some(peer));
+            }
+            Request::Write { entity, variable, epoch, batches, flush } => {
+                let index = self.owned_by(peer, entity)?;
+                require(self.peers.get(peer)?.view.is_current(index, batches), Denial::Outdated)?;
+                self.on_write((peer, channel), (index, variable), (epoch, flush), rest)?;
+            }
+            Request::Call { entity, rpc, target, .. } => self.on_call((peer, channel), (entity, rpc), target, rest)?,
+            Request::Claim { entity, tenure } => self.on_claim(peer, self.seen_by(peer, entity)?, tenure)?,
+            Request::Give(entity, owner) => {
+                let index = self.owned_by(peer, entity)?;
+                let requests = self.world.definition(index).kind.requests;
+                require(
+                    requests == Requests::Grant || (requests == Requests::Ask && owner.is_none()),
+                    Denial::NotAllowed,
+                )?;
+                require(owner.is_none_or(|owner| self.seen_by(owner, entity).is_ok()), Denial::UnknownPeer)?;
+                self.hand_over_and_report(index, owner);
+            }
+            Request::Lock(entity, is_locked) => {
+                let index = self.owned_by(peer, entity)?;
+                require(self.world.definition(index).kind.requests != Requests::Refuse, Denial::NotAllowed)?;
+                self.lock(index, is_locked);
+            }
+            Request::Parent { entity, parent, pose } => self.on_parent(peer, (entity, parent), pose)?,
+            Request::Group(group, is_on) => {
+                require((1..=self.open_groups(peer)?).contains(&group), Denial::NotAllowed)?;
+                self.world.switch_group(peer, group, is_on)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An entity that is hidden from a peer is, for that peer, one that does not exist.
+    fn seen_by(&self, peer: PeerId, entity: EntityId) -> Result<u32, Denial> {
+        let index = self.world.find(entity)?;
+        let is_seen = self.world.at(index).owner == Some(peer) || self.is_visible(peer, entity)?;
+        require(is_seen, Denial::UnknownEntity).map(|()| index)
+    }
+
+    fn owned_by(&self, peer: PeerId, entity: EntityId) -> Result<u32, Denial> {
+        let index = self.seen_by(peer, entity)?;
+        require(self.world.at(index).owner == Some(peer), Denial::NotOwner).map(|()| index)
+    }
+
+    fn open_groups(&self, peer: PeerId) -> Result<u32, Denial> {
+        Ok(self.world.map_config(self.world.viewer(peer)?.map.ok_or(Denial::Outdated)?)?.open_groups)
+    }
+
+    fn on_spawn(&mut self, peer: PeerId, header: SpawnHeader, rest: &mut BitReader) -> Result<(), Denial> {
+        let SpawnHeader { visit, kind, is_player, parent, scene_key, group, pose } = header;
+        let role = &mut self.peers.get_mut(peer)?.role;
+        let (entity, spawned) = (role.ids.take().ok_or(Denial::LimitReached)?, role.spawned);
+        let viewer = self.world.viewer(peer)?;
+        let map = viewer.map.filter(|_| viewer.is_ready && role.visits == visit).ok_or(Denial::Outdated)?;
+        require(self.world.schema.kind(kind)?.client_spawn && group <= self.open_groups(peer)?, Denial::NotAllowed)?;
+        // A player that the server has given is not the client's to replace.
+        let is_replaceable = |player| self.world.details(player).spawner.is_some();
+        require(!is_player || viewer.player.is_none_or(is_replaceable), Denial::NotAllowed)?;
+        let has_room = self.world.spawned_by_clients() < self.config.max_client_spawns as usize;
+        require(has_room && spawned < self.config.max_spawns_per_peer, Denial::LimitReached)?;
+        require(self.world.quantiser(kind).allows(&pose), Denial::OutOfRange)?;
+        require(self.world.scene_entity(map, scene_key)?.is_none(), Denial::Taken)?;
+        if let Some(parent) = parent {
+            require(self.is_visible(peer, parent)?, Denial::UnknownEntity)?;
+        }
+
+        let (declared, workspace) =
+            (&self.world.schema.definitions()[kind.index()].variables, &mut self.world.workspace);
+        let (mut variables, mut next) = (Variables::new(declared, workspace), 0);
+        while let Some(index) = next_variable(rest, &mut next, declared.len())? {
+            require(declared[index].writer == Writer::Owner, Denial::NotAllowed)?;
+            let mut writing = Writing { version: 0, room: variables.room(index), tell: &mut |_| {} };
+            variables.0[index].read(&declared[index].value_type, (rest, &ById), &mut workspace.flat, &mut writing)?;
+        }
+        let spawn =
+            Spawn { owner: Some(peer), is_player, parent, scene_key, group, ..Spawn::new(kind, Pose::default()) };
+        let index = self.world.spawn(map, Seed { spawn, pose, variables }, Some(entity))?;
+        let (audience, mut is_bound) = (self.audience_of(peer), false);
+        self.tell(audience, |_, composer| is_bound = composer.confirm(index));
+        self.peers.get_mut(peer)?.role.spawned += 1;
+        if !is_bound {
+            self.remove_entity(index);
+            return Err(Denial::LimitReached);
+        }
+        self.deferred.push(self.id, ServerEvent::Spawned { peer, entity, kind });
+        Ok(())
+    }
+
+    fn on_write(
+        &mut self,
+        (peer, channel): (PeerId, Channel),
+        (index, variable): (u32, u16),
+        (epoch, flush): (u64, u64),
+        rest: &mut BitReader,
+    ) -> Result<(), Denial> {
+        let (entity, variable) = (self.world.at(index).id, VariableId::new(self.world.at(index).kind, variable));
+        let declared = self.world.schema.variable(variable)?;
+        require(declared.writer == Writer::Owner && declared.sync != SyncMode::Off, Denial::NotAllowed)?;
+        require(epoch == self.world.details(index).variables.0[variable.index()].epoch, Denial::Outdated)?;
+        let is_streamed = declared.sync == SyncMode::Unreliable;
+        require(channel == Channel::RELIABLE || (is_streamed && channel == Channel::UNRELIABLE), Denial::Malformed)?;
+        if is_streamed {
+            let newest = &mut self.peers.get_mut(peer)?.role.newest_flush;
+            if flush < *newest {
+                return Ok(());
+            }
+            *newest = flush;
+        }
+        let outcome = self.world.accept_write((index, variable), rest, &mut |step: Step| {
+            let (key, old, new) = Default::default();
+            let event = ServerEvent::Changed { peer, entity, variable, change: step.change, key, old, new };
+            self.deferred.push_built(self.id, event, |payload| step.store(payload));
+        });
+        Ok(outcome.inspect_err(|_| self.world.overrule(index, variable))?)
+    }
+
+    fn on_call(
+        &mut self,
+        (peer, channel): (PeerId, Channel),
+        (entity, rpc): (EntityId, u16),
+        target: Target,
+        rest: &mut BitReader,
+    ) -> Result<(), Denial> {
+        let index = self.seen_by(peer, entity)?;
+        let (owner, rpc) = (self.world.at(index).owner, RpcId::new(self.world.at(index).kind, rpc));
+        let declared = self.world.schema.rpc(rpc)?;
+        require(declared.channel == channel, Denial::Malformed)?;
+        require(declared.caller != Caller::Server && (declared.relay || target == Target::Server), Denial::NotAllowed)?;
+        require(declared.caller == Caller::Anyone || owner == Some(peer), Denial::NotOwner)?;
+
+        let (mut flat, size) = (std::mem::take(&mut self.payload), rest.remaining().div_ceil(8));
+        flat.clear();
+        let read = Type::read_each(&declared.parameters, rest, &ById, &mut flat).map_err(Denial::from);
+        let outcome = read.and_then(|()| require(rest.remaining() < 8, Denial::Malformed)).and_then(|()| {
+            let mark = self.deferred.len();
+            let event = ServerEvent::Called { peer, entity, rpc, target, arguments: Default::default() };
+            self.deferred.push_with(self.id, event, &flat);
+            if target == Target::Server || (target == Target::Owner && owner.is_none()) {
+                return Ok(());
+            }
+            let call = Call { rpc, sender: Some(peer), tick: self.world.tick(), arguments: &flat };
+            Ok(self.deliver(index, (&call, size), target).inspect_err(|_| self.deferred.truncate(mark))?)
+        });
+        self.payload = flat;
+        outcome
+    }
+
+    fn on_parent(
+        &mut self,
+        peer: PeerId,
+        (entity, parent): (EntityId, Option<EntityId>),
+        pose: Option<Quantised>,
+    ) -> Result<(), Denial> {
+        let index = self.owned_by(peer, entity)?;
+        require(self.world.definition(index).kind.is_moved_by_owner(), Denial::NotAllowed)?;
+        let quantiser = *self.world.quantiser(self.world.at(index).kind);
+        require(pose.is_none_or(|pose| quantiser.allows(&pose)), Denial::OutOfRange)?;
+        let parent_index = parent.map(|parent| self.seen_by(peer, parent)).transpose()?;
+        self.attach(index, parent_index, pose.map(|pose| quantiser.restore(&pose)).as_ref())?;
+        self.deferred.push(self.id, ServerEvent::ParentChanged { entity, parent, peer: Some(peer) });
+        Ok(())
+    }
+}

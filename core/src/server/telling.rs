@@ -1,0 +1,61 @@
+//! Telling peers something at the call, so that it takes its place in each one's order.
+
+use super::Server;
+use super::peer::Peer;
+use crate::base::{Action, Denial, EntityId, PeerId, Reason};
+use crate::replicate::{Composer, Notice};
+
+impl Server {
+    /// The indexes of the peers that may see an entity. [`tell`](Self::tell) takes the memory back.
+    pub(super) fn observers(&mut self, entity: u32) -> Vec<usize> {
+        let mut audience = std::mem::take(&mut self.audience);
+        self.world.find_observers(entity, &mut audience);
+        audience
+    }
+
+    /// The same for all the peers in its map.
+    pub(super) fn neighbours(&mut self, entity: u32) -> Vec<usize> {
+        let mut audience = std::mem::take(&mut self.audience);
+        self.world.find_neighbours(entity, &mut audience);
+        audience
+    }
+
+    pub(super) fn audience_of(&mut self, peer: PeerId) -> Vec<usize> {
+        let mut audience = std::mem::take(&mut self.audience);
+        audience.push(peer.index());
+        audience
+    }
+
+    pub(super) fn tell(&mut self, mut audience: Vec<usize>, mut each: impl FnMut(PeerId, &mut Composer)) {
+        for index in audience.drain(..) {
+            let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
+            let Peer { id, view, connection, .. } = peer;
+            let mut composer = view.composer(*id, &self.world, connection, &mut self.scratch);
+            each(*id, &mut composer);
+            composer.finish();
+            self.too_slow.extend(peer.is_overfull().then_some(peer.id));
+        }
+        self.audience = audience;
+    }
+
+    pub(super) fn notify(&mut self, peer: PeerId, notice: &Notice) {
+        let Ok(peer) = self.peers.get_mut(peer) else { return };
+        notice.write(&mut self.out);
+        peer.connection.send_control(self.out.bytes());
+        self.too_slow.extend(peer.is_overfull().then_some(peer.id));
+    }
+
+    pub(super) fn answer(&mut self, peer: PeerId, entity: Option<EntityId>, action: Action, denial: Option<Denial>) {
+        self.notify(peer, &Notice::Answer { entity, action, denial });
+    }
+
+    /// Disconnects the peers whose queues have overflowed. It changes the world, so no other change may be under way.
+    pub(super) fn drop_slow(&mut self) {
+        while let Some(id) = self.too_slow.pop() {
+            if let Ok(peer) = self.peers.get_mut(id) {
+                peer.connection.abort(Reason::TooSlow.into());
+                self.part(id.index(), Reason::TooSlow.into());
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Who sees what: the rule itself, and two quick ways to those that it may hold for.
+
+use super::shelves::Reach;
+use super::viewer::Sight;
+use super::{Entity, Viewer, World};
+use crate::base::Bitset;
+use crate::schema::Visibility;
+
+/// The entities that one peer sees, as a list and as a set. All peers share the memory.
+#[derive(Default)]
+pub(crate) struct Seen {
+    pub(crate) list: Vec<u32>,
+    pub(crate) set: Bitset,
+}
+
+impl Seen {
+    pub(crate) fn add(&mut self, entity: u32) {
+        if self.set.insert(entity) {
+            self.list.push(entity);
+        }
+    }
+
+    fn clear(&mut self, words: usize) {
+        if self.set.0.len() == words && words > 8 * self.list.len() {
+            self.list.iter().for_each(|&entity| self.set.0[entity as usize / 64] = 0);
+        } else {
+            self.set.reset(words);
+        }
+        self.list.clear();
+    }
+}
+
+impl World {
+    /// Whether the peer with the index `viewer` may see an entity. One that `is_in_view` already gets the margin.
+    pub(crate) fn is_visible(&self, viewer: usize, index: u32, is_in_view: &impl Fn(u32) -> bool) -> bool {
+        let (Some(sight), entity) = (self.sights.get(viewer), self.at(index)) else { return false };
+        let Some(settings) = self.viewers[viewer].as_ref().filter(|_| !entity.despawned && entity.map == sight.map)
+        else {
+            return false;
+        };
+        if let Some(parent) = entity.parent {
+            return admits(settings, index, entity).unwrap_or(true) && self.is_visible(viewer, parent, is_in_view);
+        }
+        admits(settings, index, entity).unwrap_or_else(|| {
+            let config = &self.maps[entity.map as usize].config;
+            let radius = settings.kind_radii.get(&entity.kind).copied().or(self.schema[entity.kind].view_radius);
+            let radius = radius.or(settings.radius).unwrap_or(config.view_radius);
+            let squared = self.quantiser(entity.kind).position(&entity.state.pose).distance_squared(sight.centre);
+            squared <= radius * radius
+                || (squared <= (radius * (1.0 + config.view_margin)).powi(2) && is_in_view(index))
+        })
+    }
+
+    /// Finds all that a peer sees without the margin.
+    pub(crate) fn gather(&self, viewer: usize, seen: &mut Seen) {
+        seen.clear(self.changed.0.len());
+        let Some(sight) = self.sights.get(viewer).filter(|sight| sight.map != Sight::BLIND) else { return };
+        let (Some(settings), shelves) = (&self.viewers[viewer], &self.maps[sight.map as usize].shelves) else { return };
+        for &group in [0].iter().chain(settings.groups.as_slice()) {
+            let first = shelves.partition_point(|&((other, _), _)| other < group);
+            for &((_, reach), shelf) in shelves[first..].iter().take_while(|&&((other, _), _)| other == group) {
+                let spatial = &self.shelves[shelf as usize].spatial;
+                match reach {
+                    Reach::Usual => spatial.query(sight.centre, sight.widest, &mut seen.list),
+                    Reach::Metres(bits) => {
+                        let radius = settings.kind_radii.values().copied().fold(f32::from_bits(bits), f32::max);
+                        spatial.query(sight.centre, radius, &mut seen.list);
+                    }
+                    Reach::Anywhere => seen.list.extend(spatial.entities()),
+                }
+            }
+        }
+        let is_visible = |index| self.is_visible(viewer, index, &|_| false);
+        if !settings.kind_radii.is_empty() {
+            seen.list.retain(|&index| is_visible(index));
+        } else if !settings.overrides.is_empty() {
+            seen.list.retain(|index| settings.overrides.get(index) != Some(&false));
+        }
+        for &index in &seen.list {
+            seen.set.insert(index);
+        }
+        for &index in settings.owned.as_slice().iter().chain(settings.overrides.keys()) {
+            if !seen.set.contains(index) && self.at(index).parent.is_none() && is_visible(index) {
+                seen.add(index);
+            }
+        }
+        self.gather_children(viewer, seen, 0);
+    }
+
+    /// Adds the descendants that the peer sees of those in the list from `next` on.
+    pub(crate) fn gather_children(&self, viewer: usize, seen: &mut Seen, mut next: usize) {
+        let Some(settings) = self.viewers[viewer].as_ref().filter(|_| self.children > 0) else { return };
+        while let Some(&parent) = seen.list.get(next) {
+            next += 1;
+            if self.parents.contains(parent) {
+                let children = self.details(parent).children.iter().copied();
+                children
+                    .filter(|&child| admits(settings, child, self.at(child)).unwrap_or(true))
+                    .for_each(|it| seen.add(it));
+            }
+        }
+    }
+
+    /// How much an entity matters to a peer: its kind's priority, falling to a ninth of that with distance.
+    pub(crate) fn importance(&self, viewer: usize, index: u32) -> f32 {
+        let (sight, root) = (&self.sights[viewer], self.at(self.lineage(index).last().unwrap_or(index)));
+        let distance = self.quantiser(root.kind).position(&root.state.pose).distance(sight.centre);
+        self.schema[self.at(index).kind].priority / (1.0 + 8.0 * (distance / sight.widest).min(1.0))
+    }
+
+    /// Appends the indexes of the peers that may see an entity, and of some that do not.
+    pub(crate) fn find_observers(&self, index: u32, found: &mut Vec<usize>) {
+        let root = self.lineage(index).last().unwrap_or(index);
+        let entity = self.at(root);
+        let is_anywhere = entity.visibility == Visibility::Always || self.details(root).overrides > 0;
+        let least = if is_anywhere { f32::INFINITY } else { self.schema[entity.kind].view_radius.unwrap_or(0.0) };
+        let position = self.quantiser(entity.kind).position(&entity.state.pose);
+        let margin = 1.001 + self.maps[entity.map as usize].config.view_margin;
+        let owner = entity.owner.map(|owner| owner.index());
+        found.extend(self.sights.iter().enumerate().filter_map(|(viewer, sight)| {
+            let is_near = || sight.centre.distance_squared(position) <= (sight.widest.max(least) * margin).powi(2);
+            (sight.map == entity.map && (is_near() || Some(viewer) == owner)).then_some(viewer)
+        }));
+    }
+
+    /// Appends the indexes of all peers that are ready in an entity's map.
+    pub(crate) fn find_neighbours(&self, index: u32, found: &mut Vec<usize>) {
+        let map = self.at(index).map;
+        found.extend((0..self.sights.len()).filter(|&viewer| self.sights[viewer].map == map));
+    }
+}
+
+/// What all rules but distance and the parent say. `None` leaves it to those.
+#[inline]
+fn admits(viewer: &Viewer, index: u32, entity: &Entity) -> Option<bool> {
+    viewer.overrides.get(&index).copied().or(match entity.visibility {
+        _ if entity.owner == Some(viewer.peer) => Some(true),
+        _ if entity.group != 0 && !viewer.groups.contains(entity.group) => Some(false),
+        Visibility::Always => Some(true),
+        Visibility::Owner => Some(false),
+        Visibility::Distance => None,
+    })
+}
