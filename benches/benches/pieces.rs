@@ -7,8 +7,10 @@ use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use tickwire::internals::{Grid, PacketKey};
 use tickwire::sim::Sim;
 use tickwire::wire::{BitReader, BitWriter};
-use tickwire::{ClientConfig, ClientEvent, EntityId, Events, Loop, MapConfig, Plane, ServerConfig, ServerId};
-use tickwire_cli::crowd::{ENTITIES, TICK_RATE, VIEW_RADIUS, WORLD_SIZE, Walker};
+use tickwire::{
+    Authority, ClientConfig, ClientEvent, EntityId, Events, Loop, MapConfig, Plane, ServerConfig, ServerId, Spawn,
+};
+use tickwire_cli::crowd::{self, ENTITIES, NPC, PLAYER, TICK_RATE, VIEW_RADIUS, WORLD_SIZE, Walker};
 
 const TICK: Duration = Duration::from_micros(1_000_000 / TICK_RATE as u64);
 
@@ -99,7 +101,10 @@ impl Crowd {
     fn new(clients: usize) -> tickwire::Result<Self> {
         let sim = Sim::new(1);
         let (mut server_loop, mut client_loop) = (sim.new_loop(), sim.new_loop());
-        let server = server_loop.listen(":0", ServerConfig::default())?;
+        let mut config = ServerConfig::default();
+        config.schema = crowd::schema(Authority::Server)?;
+        let (player, npc) = (config.schema.kind_id(PLAYER)?, config.schema.kind_id(NPC)?);
+        let server = server_loop.listen(":0", config)?;
         let address = server_loop.local_addr(server)?.to_string();
         for _ in 0..clients {
             client_loop.connect(&address, ClientConfig::default())?;
@@ -113,8 +118,11 @@ impl Crowd {
         let map = server.create_map(MapConfig::default())?;
         for (index, walker) in walkers(10 * clients as u64).into_iter().enumerate() {
             let entity = match peers.get(index) {
-                Some(&peer) => server.enter_map(peer, map, walker.pose())?,
-                None => server.spawn(map, walker.pose())?,
+                Some(&peer) => {
+                    server.enter_map(peer, map)?;
+                    server.spawn(map, Spawn::new(player, walker.pose()).player_of(peer))?
+                }
+                None => server.spawn(map, Spawn::new(npc, walker.pose()))?,
             };
             crowd.entities.push((entity, walker));
         }
@@ -142,10 +150,17 @@ impl Crowd {
         self.server_loop.flush();
         let elapsed = start.elapsed();
 
-        let mut moves = 0;
+        let (mut moves, mut arrivals) = (0, Vec::new());
         drain(&mut self.client_loop, &mut self.events, |events| {
-            moves += events.clients().filter(|(_, event)| matches!(event, ClientEvent::Moved { .. })).count();
+            for (client, event) in events.clients() {
+                match event {
+                    ClientEvent::Moved { .. } => moves += 1,
+                    ClientEvent::MapEntered { map, .. } => arrivals.push((client, map)),
+                    _ => {}
+                }
+            }
         })?;
+        arrivals.into_iter().try_for_each(|(client, map)| self.client_loop[client].ready(map))?;
         self.client_loop.flush();
         Ok((elapsed, moves))
     }

@@ -56,7 +56,7 @@ pub fn run_server(job: &Job) -> Result<()> {
             server(plan, tickwire::Server::listen(plan)?, relay::Sender::new(plan))
         }
         (Contender::Tickwire, Workload::Crowd) => {
-            server(plan, tickwire::Server::listen(plan)?, crowd::Sender::new(plan))
+            server(plan, tickwire::Server::with_map(plan)?, crowd::Sender::new(plan))
         }
         (Contender::Enet, Workload::Relay) => {
             server(plan, enet::Server::listen(&job.enet_library, plan)?, relay::Sender::new(plan))
@@ -75,14 +75,16 @@ pub fn run_clients(job: &Job) -> Result<()> {
         (Contender::Tickwire, Workload::Relay) => {
             clients(plan, tickwire::Clients::connect(address, plan)?, relay::Checker::new(plan))
         }
-        (Contender::Tickwire, Workload::Crowd) => {
-            clients(plan, tickwire::Clients::connect(address, plan)?, crowd::Checker::new(plan))
-        }
+        (Contender::Tickwire, Workload::Crowd) => clients(
+            plan,
+            tickwire::Clients::connect(address, plan)?,
+            crowd::Checker::new(plan, tickwire::view_margin()),
+        ),
         (Contender::Enet, Workload::Relay) => {
             clients(plan, enet::Clients::connect(&job.enet_library, address, plan)?, relay::Checker::new(plan))
         }
         (Contender::Enet, Workload::Crowd) => {
-            clients(plan, enet::Clients::connect(&job.enet_library, address, plan)?, crowd::Checker::new(plan))
+            clients(plan, enet::Clients::connect(&job.enet_library, address, plan)?, crowd::Checker::new(plan, 0.0))
         }
     }
 }

@@ -89,6 +89,8 @@ pub trait WorldClients: ClientLinks {
 pub struct Roster {
     /// The server's id for each entity of the world, in order.
     pub entities: Vec<u64>,
+    /// The server's id for the client of each avatar, in order.
+    pub peers: Vec<u64>,
     /// Ticks that the server had sent before the workload's first.
     pub earlier_ticks: u64,
 }

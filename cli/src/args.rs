@@ -35,7 +35,7 @@ struct CommandLine {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Run a dedicated server that gives each peer an avatar and echoes its messages
+    /// Run a dedicated server that gives each peer a player and echoes its messages
     Serve(ServeArgs),
     /// Load a server with real clients, and check what they receive
     Bots(BotsArgs),

@@ -2,11 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use tickwire::{Pose, Quat, Vec3};
+use tickwire::{Authority, Kind, Pose, Quat, Schema, Vec3};
 
-/// The number of clients, each with an avatar.
+/// The number of clients, each with a player.
 pub const CLIENTS: usize = 1_000;
-/// The number of entities, avatars included.
+/// The number of entities, players included.
 pub const ENTITIES: usize = 10_000;
 /// Ticks a second.
 pub const TICK_RATE: u32 = 30;
@@ -23,12 +23,30 @@ pub const MESSAGE_BYTES: usize = 32;
 /// How fast everything moves, in metres a second.
 pub const SPEED: f32 = 5.0;
 
+/// The name of the kind that each client has one of.
+pub const PLAYER: &str = "player";
+/// The name of the kind of all other entities.
+pub const NPC: &str = "npc";
+
 /// The share of its turn rate that a walker keeps from one tick to the next.
 const TURN_KEPT: f32 = 0.98;
 /// The most that chance adds to the turn rate in one tick, in radians a second.
 const TURN_NUDGE: f32 = 0.2;
 /// The sharpest turn, in radians a second.
 const TURN_LIMIT: f32 = 1.5;
+
+/// The kinds [`PLAYER`] and [`NPC`]. `players` says who moves the first; the server moves the second.
+pub fn schema(players: Authority) -> tickwire::Result<Schema> {
+    let mut schema = Schema::new();
+    for (name, authority) in [(PLAYER, players), (NPC, Authority::Server)] {
+        let mut kind = Kind::new(name);
+        kind.pose.authority = authority;
+        kind.pose.position_precision = POSITION_PRECISION;
+        kind.pose.rotation_precision = ROTATION_PRECISION;
+        schema.add_kind(kind)?;
+    }
+    Ok(schema)
+}
 
 /// One member of the crowd. It wanders at [`SPEED`] over the square from 0 to the world's size on x and z, and
 /// bounces off the edges. The same seed gives the same walk.

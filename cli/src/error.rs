@@ -3,6 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::process::ExitCode;
+use std::time::Duration;
 
 /// A failure, worded as one line that says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +14,12 @@ pub(crate) enum Error {
     PortInUse(SocketAddr),
     #[error("{bots} bots need {needed} open files but the limit is {limit}; raise it (ulimit -Hn) or run fewer bots")]
     OpenFiles { bots: u32, needed: u64, limit: u64 },
+    #[error(
+        "the server gave no bot a player in {} s; bots need a server that spawns one for each peer, as serve does \
+         without --schema",
+        .0.as_secs()
+    )]
+    NoPlayer(Duration),
     #[error("could not {action}: {source}")]
     Io { action: &'static str, source: io::Error },
     #[error(transparent)]

@@ -14,7 +14,7 @@ use crate::world::{EntityIndex, World};
 /// One position step a tick, in metres a second.
 const VELOCITY_PRECISION: f32 = POSITION_PRECISION * TICK_RATE as f32;
 /// A server may measure a view between two quantised positions, so this close to its edge either answer is right.
-const VIEW_MARGIN: f32 = 2.0 * POSITION_PRECISION;
+const EDGE_SLACK: f32 = 2.0 * POSITION_PRECISION;
 
 /// Moves the world and hands its poses to the server.
 pub struct Sender {
@@ -49,18 +49,23 @@ pub struct Checker {
     truth: Vec<Vec<Pose>>,
     /// The poses of measured ticks that arrived, by avatar.
     arrived: Vec<u64>,
+    /// How far from an avatar the server's margin can keep an entity in view.
+    reach: f32,
+    /// The poses that came from that margin. They are counted apart, so that they make up for none that is missing.
+    lingering: Vec<u64>,
 }
 
 impl Checker {
-    /// A checker that has seen nothing yet.
-    pub fn new(plan: Plan) -> Self {
+    /// A checker that has seen nothing yet, for a server whose views have this margin, as a share of their radius.
+    pub fn new(plan: Plan, margin: f32) -> Self {
         let mut world = World::new(plan);
         let mut truth = vec![world.poses().to_vec()];
         for _ in plan.ticks() {
             world.step();
             truth.push(world.poses().to_vec());
         }
-        Self { plan, truth, arrived: vec![0; plan.clients as usize] }
+        let (none, reach) = (vec![0; plan.clients as usize], VIEW_RADIUS * (1.0 + margin) + EDGE_SLACK);
+        Self { plan, truth, arrived: none.clone(), reach, lingering: none }
     }
 
     fn check(&mut self, seen: Sighting) -> Result<()> {
@@ -72,22 +77,29 @@ impl Checker {
         };
         ensure!(is_close(&seen, truth), "{seen:?} is not within the precision of {truth:?}");
         let distance = truth.position.distance(poses[seen.avatar.index()].position);
-        ensure!(distance <= VIEW_RADIUS + VIEW_MARGIN, "{seen:?} is out of view, {distance} m from the avatar");
-        *arrived += u64::from(self.plan.measures(seen.tick));
+        ensure!(distance <= self.reach, "{seen:?} is out of view, {distance} m from the avatar");
+        let count =
+            if distance <= VIEW_RADIUS + EDGE_SLACK { arrived } else { &mut self.lingering[seen.avatar.index()] };
+        *count += u64::from(self.plan.measures(seen.tick));
         Ok(())
     }
 
     fn total(&self) -> Result<u64> {
-        let (fewest, most) =
-            (self.poses_within(VIEW_RADIUS - VIEW_MARGIN), self.poses_within(VIEW_RADIUS + VIEW_MARGIN));
+        let (fewest, most) = (self.poses_within(VIEW_RADIUS - EDGE_SLACK), self.poses_within(VIEW_RADIUS + EDGE_SLACK));
+        let reached = self.poses_within(self.reach);
         for (avatar, &arrived) in self.arrived.iter().enumerate() {
             let (fewest, most) = (fewest[avatar], most[avatar]);
             ensure!(
                 is_enough(arrived, fewest) && arrived <= most,
                 "the client of avatar {avatar} got {arrived} poses, and its views held {fewest} to {most}"
             );
+            let (lingering, room) = (self.lingering[avatar], reached[avatar] - fewest);
+            ensure!(
+                lingering <= room,
+                "the client of avatar {avatar} got {lingering} poses from a margin that held {room}"
+            );
         }
-        Ok(self.arrived.iter().sum())
+        Ok(self.arrived.iter().chain(&self.lingering).sum())
     }
 
     /// How many poses of the measured ticks lie within `radius` of each avatar.
@@ -152,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_pose_beyond_the_precision_spoils_a_turn() {
-        let mut checker = Checker::new(PLAN);
+        let mut checker = Checker::new(PLAN, 0.0);
         let true_pose = sightings(&checker, true)[0];
         let off_by = |steps: f32| {
             let turn = Quat::from_rotation_y((ROTATION_PRECISION * steps).to_radians());
@@ -172,7 +184,7 @@ mod tests {
 
     #[test]
     fn a_stale_unknown_or_distant_pose_spoils_a_turn() {
-        let mut checker = Checker::new(PLAN);
+        let mut checker = Checker::new(PLAN, 0.0);
         let true_pose = sightings(&checker, true)[0];
         assert!(checker.check(Sighting { tick: Tick(0), ..true_pose }).is_err());
         assert!(checker.check(Sighting { entity: EntityIndex(u32::MAX), ..true_pose }).is_err());
@@ -180,8 +192,25 @@ mod tests {
     }
 
     #[test]
+    fn poses_from_the_margin_are_welcome_once_and_make_up_for_no_others() {
+        let mut checker = Checker::new(PLAN, 0.03);
+        let (views, outside) = (sightings(&checker, true), sightings(&checker, false));
+        let distance = |seen: &Sighting| seen.position.distance(checker.truth[1][seen.avatar.index()].position);
+        let (margin, beyond): (Vec<_>, Vec<_>) = outside.into_iter().partition(|seen| distance(seen) <= 57.7);
+        assert!(beyond.into_iter().all(|seen| checker.check(seen).is_err()));
+
+        let (early, late) = views.split_at(views.len() - 3);
+        early.iter().chain(&margin).for_each(|&seen| checker.check(seen).unwrap());
+        assert!(checker.total().is_err());
+        late.iter().for_each(|&seen| checker.check(seen).unwrap());
+        assert_eq!(checker.total().unwrap(), (views.len() + margin.len()) as u64);
+        margin.iter().for_each(|&seen| checker.check(seen).unwrap());
+        assert!(checker.total().is_err());
+    }
+
+    #[test]
     fn a_turn_counts_only_when_each_view_arrives_once() {
-        let mut checker = Checker::new(PLAN);
+        let mut checker = Checker::new(PLAN, 0.0);
         let views = sightings(&checker, true);
         let (early, late) = views.split_at(views.len() - 10);
         early.iter().for_each(|&seen| checker.check(seen).unwrap());

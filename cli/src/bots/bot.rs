@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use tickwire::{
-    Bounds, Channel, Client, ClientEvent, ClientId, ClientState, EntityId, Error, Pose, Reason, Result, Vec3,
+    Bounds, Channel, Client, ClientEvent, ClientId, ClientState, EntityId, Error, KindId, Pose, Reason, Result, Vec3,
 };
 
 use super::echoes::Echoes;
@@ -54,7 +54,7 @@ impl Display for Ending {
 pub(super) struct Bot {
     pub client: ClientId,
     pub status: Status,
-    pub avatar: Option<Avatar>,
+    pub player: Option<Player>,
     pub echoes: Echoes,
     /// How many times it has resumed after a suspension.
     pub resumed: u64,
@@ -64,8 +64,9 @@ pub(super) struct Bot {
 }
 
 /// A bot's own entity, and the truth about where it is.
-pub(super) struct Avatar {
+pub(super) struct Player {
     pub entity: EntityId,
+    pub kind: KindId,
     /// The last pose that the bot gave it.
     pub pose: Pose,
     walker: Walker,
@@ -78,7 +79,7 @@ impl Bot {
         Self {
             client,
             status: Status::Connecting,
-            avatar: None,
+            player: None,
             echoes: Echoes::new(seed),
             resumed: 0,
             disagreement: None,
@@ -101,16 +102,11 @@ impl Bot {
         self.status = Status::Dropped(Ending { reason: Reason::TimedOut, text });
     }
 
-    /// Whether it still waits for an answer or for its avatar.
-    pub fn is_joining(&self) -> bool {
-        self.status == Status::Connecting || (self.is_connected() && self.avatar.is_none())
-    }
-
     /// Takes the events that one poll brought for this bot.
     pub fn handle<'e>(
         &mut self,
         events: impl Iterator<Item = ClientEvent<'e>>,
-        client: &Client,
+        client: &mut Client,
         sightings: &mut Sightings,
     ) {
         events.for_each(|event| self.handle_one(event, client, sightings));
@@ -118,16 +114,17 @@ impl Bot {
     }
 
     #[inline]
-    fn handle_one(&mut self, event: ClientEvent<'_>, client: &Client, sightings: &mut Sightings) {
+    fn handle_one(&mut self, event: ClientEvent<'_>, client: &mut Client, sightings: &mut Sightings) {
         match event {
             ClientEvent::Moved { entity, pose, tick, .. } => sightings.note(entity, tick, &pose),
-            ClientEvent::Entered { entity, pose, .. } if client.avatar() == Some(entity) => {
-                let bounds = client.map_config().and_then(|config| config.bounds);
-                self.avatar = Some(Avatar::new(entity, pose, bounds, self.seed));
-            }
+            ClientEvent::Entered { entity, .. } if client.player() == Some(entity) => {}
             ClientEvent::Entered { entity, pose, tick, .. } => sightings.note(entity, tick, &pose),
             ClientEvent::Message { channel: Channel::RELIABLE, data, .. } => self.echoes.receive(data),
-            ClientEvent::MapLeft { .. } => self.avatar = None,
+            // This fails only if the connection has ended meanwhile, which an event of its own reports.
+            ClientEvent::MapEntered { map, .. } => _ = client.ready(map),
+            ClientEvent::PlayerChanged { player, .. } => {
+                self.player = player.and_then(|entity| Player::new(entity, client, self.seed));
+            }
             ClientEvent::Connected { .. } => self.status = Status::Connected,
             ClientEvent::Suspended { .. } => self.status = Status::Resuming,
             ClientEvent::Resumed { .. } => {
@@ -146,9 +143,9 @@ impl Bot {
 
     /// Takes one step, and sends the new pose and the next message.
     pub fn walk(&mut self, client: &mut Client, seconds: f32) -> Result<()> {
-        if let Some(avatar) = &mut self.avatar {
-            avatar.step(seconds);
-            avatar.publish(client)?;
+        if let Some(player) = &mut self.player {
+            player.step(seconds);
+            player.publish(client)?;
         }
         match self.echoes.send(|message| client.send(Channel::RELIABLE, message)) {
             // A message that was not taken is offered again next tick. If the queue never drains, the earlier ones
@@ -160,26 +157,29 @@ impl Bot {
 
     /// Stands still. The pose is set only once, so that making good its loss is left to the library.
     pub fn rest(&mut self, client: &mut Client) -> Result<()> {
-        let Some(avatar) = &mut self.avatar else { return Ok(()) };
-        avatar.pose.velocity = Vec3::ZERO;
-        avatar.publish(client)
+        let Some(player) = &mut self.player else { return Ok(()) };
+        player.pose.velocity = Vec3::ZERO;
+        player.publish(client)
     }
 }
 
-impl Avatar {
-    fn new(entity: EntityId, pose: Pose, bounds: Option<Bounds>, seed: u64) -> Self {
+impl Player {
+    /// `None` if the entity or the map has gone again since the event.
+    fn new(entity: EntityId, client: &Client, seed: u64) -> Option<Self> {
+        let (kind, pose) = (client.entity_info(entity).ok()?.kind, client.pose(entity).ok()?);
+        let bounds = client.map_config()?.bounds;
         // A map without bounds has no size to learn, so the bot walks a square of the crowd's size around its start.
         let reach = Vec3::splat(crowd::WORLD_SIZE / 2.0);
         let ground = bounds.unwrap_or(Bounds { min: pose.position - reach, max: pose.position + reach });
         let size = ground.max - ground.min;
         let walker = Walker::starting_at(seed, size.x.min(size.z), pose.position - ground.min);
-        Self { entity, pose, walker, ground }
+        Some(Self { entity, kind, pose, walker, ground })
     }
 
     fn step(&mut self, seconds: f32) {
         self.walker.step(seconds);
         self.pose = self.walker.pose();
-        // Rounding in the sum must not carry the avatar over the edge.
+        // Rounding in the sum must not carry the player over the edge.
         self.pose.position = (self.pose.position + self.ground.min).min(self.ground.max);
     }
 

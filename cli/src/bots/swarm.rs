@@ -4,15 +4,18 @@ use std::iter;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use tickwire::{Client, ClientConfig, ClientId, ClientState, EntityId, Events, Loop, MapId, Pose, Result, Time};
+use tickwire::{
+    Client, ClientConfig, ClientId, ClientState, EntityId, Events, KindId, Loop, MapId, Pose, Result, Time,
+};
 
-use super::bot::Bot;
+use super::bot::{Bot, Status};
 use super::report::{Report, ViewTally};
 use super::rota::Rota;
 use super::sightings::Sightings;
 use super::views::{Truth, Verdict, ViewFault};
 use crate::args::BotsArgs;
 use crate::crowd;
+use crate::error::Error;
 use crate::stop::Stop;
 
 /// The time between two bots' connects. A handshake costs each side a fraction of this, so none queue up.
@@ -22,6 +25,9 @@ const CONNECT_BURST: u32 = 8;
 /// The most that one bot queues, and that the server queues for it. It holds the messages of the longest suspension at
 /// the highest tick rate, whose echoes all fall due at once.
 const QUEUE_BYTES: usize = 4 << 20;
+
+/// How long the bots wait for their players, once the last of them has connected.
+const PLAYER_LIMIT: Duration = Duration::from_secs(10);
 
 /// The time between two looks at whether the traffic has settled.
 const SETTLE_INTERVAL: Duration = Duration::from_millis(250);
@@ -90,12 +96,16 @@ impl<'a> Swarm<'a> {
         report.pose_updates = self.pose_updates();
         report.sightings_compared = self.sightings.compared;
         report.sightings_disagreed = self.sightings.disagreed;
-        report.error = outcome.and(self.leave()).err().map(Into::into);
+        report.error = outcome.and(self.leave().map_err(Into::into)).err();
         report
     }
 
-    fn play(&mut self, report: &mut Report, watch: Watch<'_>) -> Result<()> {
+    fn play(&mut self, report: &mut Report, watch: Watch<'_>) -> Result<(), Error> {
         self.join(watch)?;
+        let is_heard = self.bots.iter().any(|bot| bot.status == Status::Connected);
+        if is_heard && self.bots.iter().all(|bot| bot.player.is_none()) && !self.stop.requested() {
+            return Err(Error::NoPlayer(PLAYER_LIMIT));
+        }
         report.update_rate = self.walk(watch)?;
         report.views = self.settle(watch)?;
         Ok(())
@@ -120,9 +130,14 @@ impl<'a> Swarm<'a> {
             self.step(CONNECT_GAP, watch)?;
         }
 
-        // The library ends every attempt within its timeout. The rest is for a server that gives out no avatars.
-        let deadline = last_connect + 2 * config.connect_timeout;
-        while self.bots.iter().any(Bot::is_joining) && self.net.now() < deadline && !self.stop.requested() {
+        // The library ends every attempt within its timeout, unless the server holds the bot for approval.
+        let is_connecting = |bot: &Bot| bot.status == Status::Connecting;
+        self.wait_while(is_connecting, last_connect + 2 * config.connect_timeout, watch)?;
+        self.wait_while(|bot| bot.is_connected() && bot.player.is_none(), self.net.now() + PLAYER_LIMIT, watch)
+    }
+
+    fn wait_while(&mut self, is_waiting: impl Fn(&Bot) -> bool, deadline: Time, watch: Watch<'_>) -> Result<()> {
+        while self.bots.iter().any(&is_waiting) && self.net.now() < deadline && !self.stop.requested() {
             self.step(LONGEST_WAIT, watch)?;
         }
         Ok(())
@@ -221,7 +236,7 @@ impl<'a> Swarm<'a> {
         // A packet's events come in a row, so the bot is looked up once for all of them.
         let mut events = self.events.clients().peekable();
         while let Some(&(id, _)) = events.peek() {
-            let (bot, client) = (&mut self.bots[self.index_of[&id]], &self.net[id]);
+            let (bot, client) = (&mut self.bots[self.index_of[&id]], &mut self.net[id]);
             self.connected -= usize::from(bot.is_connected());
             let own = iter::from_fn(|| events.next_if(|&(next, _)| next == id).map(|(_, event)| event));
             bot.handle(own, client, &mut self.sightings);
@@ -234,22 +249,27 @@ impl<'a> Swarm<'a> {
 
     /// A verdict on the view of each connected bot.
     fn judge_views(&self) -> impl Iterator<Item = (&Bot, Verdict)> {
-        let mut truths = FxHashMap::<MapId, Truth>::default();
+        let mut truths = FxHashMap::<(MapId, KindId), Truth>::default();
         let mut view = FxHashMap::default();
         self.connected_bots().map(move |(bot, client)| {
-            let (Some(avatar), Some(map), Some(config)) = (&bot.avatar, client.map(), client.map_config()) else {
-                return (bot, Verdict { fault: Some(ViewFault::NoAvatar), rest_error: 0.0 });
+            let (Some(player), Some(map), Some(config), Some(schema)) =
+                (&bot.player, client.map(), client.map_config(), client.schema())
+            else {
+                return (bot, Verdict { fault: Some(ViewFault::NoPlayer), rest_error: 0.0 });
             };
-            let truth = truths.entry(map).or_insert_with(|| Truth::new(config, self.avatars_on(map)));
+            let truth = truths
+                .entry((map, player.kind))
+                .or_insert_with(|| Truth::new(config, &schema[player.kind].pose, self.players_on(map, player.kind)));
             view.clear();
             view.extend(client.entities().filter_map(|entity| Some((entity, client.pose(entity).ok()?))));
-            (bot, truth.judge(avatar.entity, avatar.pose.position, &view))
+            (bot, truth.judge(player.entity, player.pose.position, &view))
         })
     }
 
-    fn avatars_on(&self, map: MapId) -> impl Iterator<Item = (EntityId, Pose)> {
+    fn players_on(&self, map: MapId, kind: KindId) -> impl Iterator<Item = (EntityId, Pose)> {
         let bots = self.connected_bots().filter(move |(_, client)| client.map() == Some(map));
-        bots.filter_map(|(bot, _)| bot.avatar.as_ref()).map(|avatar| (avatar.entity, avatar.pose))
+        let players = bots.filter_map(|(bot, _)| bot.player.as_ref());
+        players.filter(move |player| player.kind == kind).map(|player| (player.entity, player.pose))
     }
 
     fn connected_bots(&self) -> impl Iterator<Item = (&Bot, &Client)> {

@@ -1,13 +1,13 @@
 //! The check of a resting bot's view against where the other bots really stand.
 
 use rustc_hash::FxHashMap;
-use tickwire::{EntityId, MapConfig, Pose, Tick, Vec3};
+use tickwire::{EntityId, MapConfig, Pose, PoseSettings, Tick, Vec3};
 
 /// How a view can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum ViewFault {
-    #[error("the server gave the bot no avatar")]
-    NoAvatar,
+    #[error("the server gave the bot no player")]
+    NoPlayer,
     #[error("entity {entity} is {distance:.2} m away but not in view")]
     Missing { entity: EntityId, distance: f32 },
     #[error("entity {entity} is in view but {distance:.2} m away")]
@@ -29,34 +29,37 @@ pub(super) struct Verdict {
     pub rest_error: f32,
 }
 
-/// The poses at which the bots of one map stopped, before any quantisation.
+/// The poses at which the bots of one map and one kind stopped, before any quantisation.
 pub(super) struct Truth {
     config: MapConfig,
-    avatars: FxHashMap<EntityId, Pose>,
-    /// The same avatars in order of x, so that a view's candidates are one slice.
+    settings: PoseSettings,
+    players: FxHashMap<EntityId, Pose>,
+    /// The same players in order of x, so that a view's candidates are one slice.
     by_x: Vec<(EntityId, Vec3)>,
 }
 
 impl Truth {
-    pub fn new(config: MapConfig, avatars: impl Iterator<Item = (EntityId, Pose)>) -> Self {
-        let avatars: FxHashMap<_, _> = avatars.collect();
-        let mut by_x: Vec<_> = avatars.iter().map(|(&entity, pose)| (entity, pose.position)).collect();
+    pub fn new(config: &MapConfig, settings: &PoseSettings, players: impl Iterator<Item = (EntityId, Pose)>) -> Self {
+        let players: FxHashMap<_, _> = players.collect();
+        let mut by_x: Vec<_> = players.iter().map(|(&entity, pose)| (entity, pose.position)).collect();
         by_x.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
-        Self { config, avatars, by_x }
+        Self { config: config.clone(), settings: settings.clone(), players, by_x }
     }
 
-    /// Judges the view of the bot whose avatar is `own` and stands at `centre`.
+    /// Judges the view of the bot whose player is `own` and stands at `centre`.
     pub fn judge(&self, own: EntityId, centre: Vec3, view: &FxHashMap<EntityId, Pose>) -> Verdict {
         let radius = self.config.view_radius;
-        // The server measures between two quantised positions, so this near the edge either answer is right.
-        let margin = 2.0 * self.position_tolerance(centre.abs() + radius);
+        // An entity enters a view at the radius and leaves it here. In between, it depends on where it came from.
+        let reach = radius * (1.0 + self.config.view_margin);
+        // The server measures between two quantised positions, so this near an edge either answer is right.
+        let slack = 2.0 * self.position_tolerance(centre.abs() + reach);
         let mut verdict = Verdict::default();
 
         for (&entity, seen) in view.iter().filter(|&(&entity, _)| entity != own) {
-            let truth = self.avatars.get(&entity);
+            let truth = self.players.get(&entity);
             // Of other players and non-player entities, only the place where they are seen is known.
             let distance = truth.unwrap_or(seen).position.distance(centre);
-            if distance > radius + margin {
+            if distance > reach + slack {
                 verdict.fault.get_or_insert(ViewFault::Extra { entity, distance });
             }
             if let Some(truth) = truth {
@@ -69,7 +72,7 @@ impl Truth {
         for &(entity, position) in self.by_x[first..].iter().take_while(|(_, position)| position.x <= centre.x + radius)
         {
             let distance = position.distance(centre);
-            if distance < radius - margin && entity != own && !view.contains_key(&entity) {
+            if distance < radius - slack && entity != own && !view.contains_key(&entity) {
                 verdict.fault.get_or_insert(ViewFault::Missing { entity, distance });
             }
         }
@@ -83,13 +86,13 @@ impl Truth {
         }
         // The chord between two facings is never longer than the angle, and unlike `acos` it is exact when small.
         let turned = (seen.rotation * Vec3::Z).distance(truth.rotation * Vec3::Z);
-        let at_rest = seen.velocity == Vec3::ZERO && turned <= self.config.rotation_precision.to_radians();
+        let at_rest = seen.velocity == Vec3::ZERO && turned <= self.settings.rotation_precision.to_radians();
         (!at_rest).then_some(ViewFault::NotAtRest { entity })
     }
 
     /// Half a step on each of three axes comes to under one step. Far from the origin, `f32` adds its own rounding.
     fn position_tolerance(&self, near: Vec3) -> f32 {
-        self.config.position_precision + 2.0 * f32::EPSILON * near.abs().max_element()
+        self.settings.position_precision + 2.0 * f32::EPSILON * near.abs().max_element()
     }
 }
 
@@ -113,7 +116,7 @@ mod tests {
     fn judge(view: &[(u64, Pose)]) -> Verdict {
         let with_id = |&(bits, pose): &(u64, Pose)| (EntityId::from_bits(bits), pose);
         let bots = [(OWN, at(0.0)), (NEAR, at(-10.0)), (EDGE, at(55.996)), (FAR, at(60.0))];
-        let truth = Truth::new(MapConfig::default(), bots.iter().map(with_id));
+        let truth = Truth::new(&MapConfig::default(), &PoseSettings::default(), bots.iter().map(with_id));
         truth.judge(EntityId::from_bits(OWN), Vec3::ZERO, &view.iter().map(with_id).collect())
     }
 
@@ -142,9 +145,20 @@ mod tests {
     }
 
     #[test]
-    fn a_stranger_is_welcome_only_within_the_radius() {
-        assert_eq!(judge(&[(NEAR, at(-10.0)), (STRANGER, at(30.0))]).fault, None);
-        assert!(matches!(judge(&[(NEAR, at(-10.0)), (STRANGER, at(57.0))]).fault, Some(ViewFault::Extra { .. })));
+    fn a_stranger_is_welcome_only_within_the_radius_and_its_margin() {
+        let fault_at = |x| judge(&[(NEAR, at(-10.0)), (STRANGER, at(x))]).fault;
+        assert_eq!([30.0, 57.69].map(fault_at), [None; 2]);
+        assert!(matches!(fault_at(57.71), Some(ViewFault::Extra { .. })));
+    }
+
+    #[test]
+    fn the_margin_excuses_no_bot_that_is_missing_within_the_radius() {
+        let entity = EntityId::from_bits(NEAR);
+        let fault_at = |x| {
+            let truth = Truth::new(&MapConfig::default(), &PoseSettings::default(), [(entity, at(x))].into_iter());
+            truth.judge(EntityId::from_bits(OWN), Vec3::ZERO, &FxHashMap::default()).fault
+        };
+        assert_eq!([55.97, 56.5].map(fault_at), [Some(ViewFault::Missing { entity, distance: 55.97 }), None]);
     }
 
     #[test]

@@ -32,7 +32,7 @@ pub(super) fn draw(swarm: &Swarm<'_>, world_size: f32, (lines, columns): (u16, u
             // A bot is plotted once, from its own client: it is a little further on there than others see it.
             let ink = match client.owner(entity) {
                 Ok(None) => Ink::Npc,
-                _ if client.avatar() == Some(entity) => Ink::Bot,
+                _ if client.player() == Some(entity) => Ink::Bot,
                 _ => continue,
             };
             client.pose(entity).into_iter().for_each(|pose| plot(pose.position, ink));
@@ -59,15 +59,15 @@ pub(super) fn draw(swarm: &Swarm<'_>, world_size: f32, (lines, columns): (u16, u
 
 /// Picks out one client's view, and returns how many other entities are in it.
 fn plot_view(client: &Client, plot: &mut impl FnMut(Vec3, Ink)) -> Option<usize> {
-    let avatar = client.avatar()?;
-    let (centre, radius) = (client.pose(avatar).ok()?.position, client.map_config()?.view_radius);
+    let player = client.player()?;
+    let (centre, radius) = (client.pose(player).ok()?.position, client.map_config()?.view_radius);
     for dot in 0..VIEW_EDGE_DOTS {
         let Vec2 { x, y } = Vec2::from_angle(TAU * f32::from(dot) / f32::from(VIEW_EDGE_DOTS)) * radius;
         plot(centre + Vec3::new(x, 0.0, y), Ink::ViewEdge);
     }
     plot(centre, Ink::Followed);
     let mut in_view = 0;
-    for pose in client.entities().filter(|&entity| entity != avatar).filter_map(|entity| client.pose(entity).ok()) {
+    for pose in client.entities().filter(|&entity| entity != player).filter_map(|entity| client.pose(entity).ok()) {
         plot(pose.position, Ink::InView);
         in_view += 1;
     }

@@ -1,6 +1,8 @@
-//! The game that `serve` hosts: avatars, echoes and wandering entities.
+//! The game that `serve` hosts: players, echoes and wandering entities.
 
-use tickwire::{Bounds, Channel, EntityId, Error, MapConfig, MapId, PeerId, Result, Server, ServerEvent, Vec3};
+use tickwire::{
+    Bounds, Channel, EntityId, Error, KindId, MapConfig, MapId, PeerId, Result, Server, ServerEvent, Spawn, Vec3,
+};
 
 use crate::args::ServeArgs;
 use crate::crowd::{self, Walker};
@@ -17,6 +19,7 @@ pub(crate) struct PeerCounts {
 
 pub(super) struct Game {
     map: MapId,
+    player: KindId,
     world_size: f32,
     tick_seconds: f32,
     npcs: Vec<(EntityId, Walker)>,
@@ -29,26 +32,26 @@ impl Game {
         let world_size = args.world_size;
         let mut config = MapConfig::default();
         config.view_radius = args.view_radius;
-        config.position_precision = crowd::POSITION_PRECISION;
-        config.rotation_precision = crowd::ROTATION_PRECISION;
         // Bots learn the world's size from the bounds. The height leaves other players room to jump and fly.
         config.bounds = Some(Bounds { min: Vec3::new(0.0, -world_size, 0.0), max: Vec3::splat(world_size) });
         let map = server.create_map(config)?;
 
+        let (player, npc) = (server.schema().kind_id(crowd::PLAYER)?, server.schema().kind_id(crowd::NPC)?);
         let mut random = fastrand::Rng::with_seed(seed);
         let npcs = (0..args.npcs)
             .map(|_| {
                 let walker = Walker::new(random.u64(..), world_size);
-                Ok((server.spawn(map, walker.pose())?, walker))
+                Ok((server.spawn(map, Spawn::new(npc, walker.pose()))?, walker))
             })
             .collect::<Result<_>>()?;
         let tick_seconds = 1.0 / args.tick_rate as f32;
-        Ok(Self { map, world_size, tick_seconds, npcs, random, peers: PeerCounts::default() })
+        Ok(Self { map, player, world_size, tick_seconds, npcs, random, peers: PeerCounts::default() })
     }
 
     pub fn handle(&mut self, server: &mut Server, event: ServerEvent<'_>) {
         match event {
             ServerEvent::Connected { peer, .. } => self.welcome(server, peer),
+            ServerEvent::Ready { peer, .. } => self.give_player(server, peer),
             ServerEvent::Refused { .. } => self.peers.refused += 1,
             ServerEvent::Message { peer, channel, data, .. } => self.echo(server, peer, channel, data),
             _ => {}
@@ -64,10 +67,16 @@ impl Game {
 
     fn welcome(&mut self, server: &mut Server, peer: PeerId) {
         self.peers.connected += 1;
+        if let Err(error) = server.enter_map(peer, self.map) {
+            self.kick(server, peer, &format!("the server could not send you to its map: {error}"));
+        }
+    }
+
+    fn give_player(&mut self, server: &mut Server, peer: PeerId) {
         let mut pose = Walker::new(self.random.u64(..), self.world_size).pose();
         pose.velocity = Vec3::ZERO;
-        if let Err(error) = server.enter_map(peer, self.map, pose) {
-            self.kick(server, peer, &format!("the server could not give you an avatar: {error}"));
+        if let Err(error) = server.spawn(self.map, Spawn::new(self.player, pose).player_of(peer)) {
+            self.kick(server, peer, &format!("the server could not give you a player: {error}"));
         }
     }
 
@@ -95,14 +104,16 @@ mod tests {
     use std::time::Duration;
 
     use tickwire::sim::Sim;
-    use tickwire::{ClientConfig, ClientEvent, Events, Reason, ServerConfig};
+    use tickwire::{Authority, ClientConfig, ClientEvent, Events, Reason, ServerConfig};
 
     use super::*;
 
     #[test]
     fn a_peer_with_no_room_for_an_echo_gets_the_earlier_ones_and_is_told_why_it_must_go() {
         let mut net = Sim::new(1).new_loop();
-        let server = net.listen(":0", ServerConfig::default()).unwrap();
+        let mut config = ServerConfig::default();
+        config.schema = crowd::schema(Authority::Owner).unwrap();
+        let server = net.listen(":0", config).unwrap();
         let mut game = Game::new(&mut net[server], &ServeArgs::small(30), 1).unwrap();
         let mut config = ClientConfig::default();
         config.link.queue_bytes = 16 << 10;

@@ -51,6 +51,7 @@ impl Runner {
         let mut config = ServerConfig::default();
         config.max_peers = args.max_peers;
         config.tick_rate = args.tick_rate;
+        config.schema = crate::crowd::schema(tickwire::Authority::Owner)?;
         config.password = args.password.clone().unwrap_or_default();
         let server = net.listen(&args.listen, config).map_err(|error| match error {
             tickwire::Error::AddressInUse(address) => Error::PortInUse(address),

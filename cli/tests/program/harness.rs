@@ -143,12 +143,17 @@ pub struct Player {
 }
 
 impl Player {
-    /// Connects, and waits for the avatar.
+    /// Connects, and waits for the player.
     pub fn join(address: &str) -> Self {
         let mut net = Loop::new().unwrap();
         let id = net.connect(address, ClientConfig::default()).unwrap();
         let mut player = Self { net, id, events: Events::new() };
-        player.wait_for(|event| matches!(event, ClientEvent::Entered { owner: Some(_), .. }).then_some(()));
+        let map = player.wait_for(|event| match event {
+            ClientEvent::MapEntered { map, .. } => Some(map),
+            _ => None,
+        });
+        player.client().ready(map).unwrap();
+        player.wait_for(|event| matches!(event, ClientEvent::PlayerChanged { player: Some(_), .. }).then_some(()));
         player
     }
 
@@ -158,7 +163,7 @@ impl Player {
 
     pub fn position(&mut self) -> Vec3 {
         let client = self.client();
-        client.pose(client.avatar().unwrap()).unwrap().position
+        client.pose(client.player().unwrap()).unwrap().position
     }
 
     /// Plays on until `wanted` makes something of an event.
@@ -177,8 +182,8 @@ impl Player {
             self.net.flush();
             self.net.poll(&mut self.events, GLANCE).unwrap();
             let client = &self.net[self.id];
-            let mut avatars = client.entities().filter(|&entity| client.owner(entity).unwrap().is_some());
-            avatars.find(|&avatar| client.pose(avatar).unwrap().velocity != Vec3::ZERO)
+            let mut players = client.entities().filter(|&entity| client.owner(entity).unwrap().is_some());
+            players.find(|&player| client.pose(player).unwrap().velocity != Vec3::ZERO)
         });
     }
 }

@@ -3,7 +3,7 @@
 use std::net::{TcpListener, UdpSocket};
 
 use rustix::process::Signal;
-use tickwire::{Channel, ClientEvent, Reason, Vec3};
+use tickwire::{Authority, Channel, ClientEvent, Reason, Vec3};
 
 use crate::harness::{Player, Process, limited, run, serve};
 
@@ -16,11 +16,16 @@ fn echo_of(player: &mut Player, channel: Channel, message: &[u8]) -> (Channel, V
 }
 
 #[test]
-fn the_defaults_are_the_crowds_and_each_avatar_has_a_place_of_its_own() {
+fn the_defaults_are_the_crowds_and_each_player_has_a_place_of_its_own() {
     let (_server, address) = serve("");
     let mut player = Player::join(&address);
-    let map = player.client().map_config().unwrap();
-    assert_eq!((map.view_radius, map.position_precision, map.rotation_precision), (56.0, 0.01, 1.0));
+    let client = player.client();
+    let (map, schema) = (client.map_config().unwrap(), client.schema().unwrap());
+    let kinds = schema.kinds().map(|kind| (schema[kind].name.as_str(), &schema[kind].pose));
+    let kinds: Vec<_> =
+        kinds.map(|(name, it)| (name, it.authority, it.position_precision, it.rotation_precision)).collect();
+    assert_eq!(kinds, [("player", Authority::Owner, 0.01, 1.0), ("npc", Authority::Server, 0.01, 1.0)]);
+    assert_eq!(map.view_radius, 56.0);
     assert_eq!(map.bounds.unwrap().max, Vec3::splat(1_000.0));
     assert_eq!(player.client().tick_rate(), Some(30));
     assert_ne!(player.position(), Player::join(&address).position());

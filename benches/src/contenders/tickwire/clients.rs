@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashMap;
-use tickwire::{Channel, ClientConfig, ClientEvent, ClientId, EntityId, Events, Loop, Pose, Tick, TransportChoice};
+use tickwire::{
+    Channel, ClientConfig, ClientEvent, ClientId, EntityId, Events, Loop, PeerId, Pose, Tick, TransportChoice,
+};
 
 use crate::link::{ClientLinks, Roster, Seat, Sighting, WorldClients};
 use crate::plan::Plan;
@@ -25,17 +27,19 @@ struct Fleet {
     events: Events,
     ids: Vec<ClientId>,
     seats: FxHashMap<ClientId, Seat>,
-    connected: u32,
+    /// Of those that have connected.
+    peers: FxHashMap<PeerId, Seat>,
 }
 
 impl Fleet {
-    /// Hands over every waiting event but those of connecting.
+    /// Hands over every waiting event but those of connecting and entering the map.
     fn drain(&mut self, mut on_event: impl FnMut(Seat, ClientEvent<'_>) -> Result<()>) -> Result<()> {
         loop {
             self.net.poll(&mut self.events, Duration::ZERO)?;
             for (client, event) in self.events.clients() {
                 match event {
-                    ClientEvent::Connected { .. } => self.connected += 1,
+                    ClientEvent::Connected { peer, .. } => _ = self.peers.insert(peer, self.seats[&client]),
+                    ClientEvent::MapEntered { map, .. } => self.net[client].ready(map)?,
                     _ => on_event(self.seats[&client], event)?,
                 }
             }
@@ -59,14 +63,14 @@ impl Clients {
         }
         let seats = ids.iter().copied().zip(plan.seats()).collect();
         let avatars = vec![None; ids.len()];
-        let fleet = Fleet { net, events: Events::new(), ids, seats, connected: 0 };
+        let fleet = Fleet { net, events: Events::new(), ids, seats, peers: FxHashMap::default() };
         Ok(Self { fleet, entities: FxHashMap::default(), avatars, earlier_ticks: 0 })
     }
 }
 
 impl ClientLinks for Clients {
     fn connected(&self) -> u32 {
-        self.fleet.connected
+        self.fleet.peers.len() as u32
     }
 
     fn receive(&mut self, mut on_message: impl FnMut(Seat, &[u8]) -> Result<()>) -> Result<()> {
@@ -90,6 +94,11 @@ impl WorldClients for Clients {
     fn learn(&mut self, roster: &Roster) {
         let ids = roster.entities.iter().map(|&bits| EntityId::from_bits(bits));
         self.entities = ids.zip((0..).map(EntityIndex)).collect();
+        for (&peer, avatar) in roster.peers.iter().zip((0..).map(EntityIndex)) {
+            if let Some(seat) = self.fleet.peers.get(&PeerId::from_bits(peer)) {
+                self.avatars[seat.index()] = Some(avatar);
+            }
+        }
         self.earlier_ticks = roster.earlier_ticks;
     }
 
@@ -101,18 +110,14 @@ impl WorldClients for Clients {
                 let Pose { position, rotation, velocity, .. } = pose;
                 on_pose(Sighting {
                     tick: Tick(tick.0.saturating_sub(self.earlier_ticks)),
-                    avatar: self.avatars[seat.index()].context("a client saw an entity before it entered the map")?,
+                    avatar: self.avatars[seat.index()].context("a client with no avatar saw an entity")?,
                     entity: index_of(entity)?,
                     position,
                     rotation,
                     velocity: Some(velocity),
                 })
             }
-            ClientEvent::MapEntered { avatar, .. } => {
-                self.avatars[seat.index()] = Some(index_of(avatar)?);
-                Ok(())
-            }
-            ClientEvent::Left { .. } => Ok(()),
+            ClientEvent::Left { .. } | ClientEvent::PlayerChanged { player: Some(_), .. } => Ok(()),
             other => bail!("client {seat} did not expect {other:?}"),
         })
     }

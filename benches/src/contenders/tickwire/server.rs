@@ -3,9 +3,12 @@
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use tickwire::{Channel, EntityId, Events, Loop, MapConfig, PeerId, ServerConfig, ServerEvent, ServerId, Tick};
-use tickwire_cli::crowd::{POSITION_PRECISION, ROTATION_PRECISION, TICK_RATE, VIEW_RADIUS};
+use anyhow::{Context, Result, bail};
+use tickwire::{
+    Authority, Channel, EntityId, Events, Loop, MapConfig, MapId, PeerId, Schema, ServerConfig, ServerEvent, ServerId,
+    Spawn, Tick,
+};
+use tickwire_cli::crowd::{self, TICK_RATE, VIEW_RADIUS};
 
 use crate::link::{Delivery, Roster, Seat, ServerLink, WorldServer};
 use crate::plan::Plan;
@@ -17,6 +20,8 @@ pub struct Server {
     id: ServerId,
     address: SocketAddrV4,
     events: Events,
+    map: Option<MapId>,
+    /// Those that have connected and, where there is a map, are ready in it.
     peers: Vec<PeerId>,
     entities: Vec<EntityId>,
 }
@@ -24,13 +29,27 @@ pub struct Server {
 impl Server {
     /// Listens on a free loopback port.
     pub fn listen(plan: Plan) -> Result<Self> {
+        Self::with_schema(plan, Schema::new())
+    }
+
+    /// The same, with the crowd's kinds and a map that every client is sent to.
+    pub fn with_map(plan: Plan) -> Result<Self> {
+        let mut server = Self::with_schema(plan, crowd::schema(Authority::Server)?)?;
+        let mut config = MapConfig::default();
+        config.view_radius = VIEW_RADIUS;
+        server.map = Some(server.net[server.id].create_map(config)?);
+        Ok(server)
+    }
+
+    fn with_schema(plan: Plan, schema: Schema) -> Result<Self> {
         let mut config = ServerConfig::default();
+        config.schema = schema;
         config.max_peers = plan.clients;
         config.tick_rate = TICK_RATE;
         let mut net = Loop::new()?;
         let id = net.listen("127.0.0.1:0", config)?;
         let address = SocketAddrV4::new(Ipv4Addr::LOCALHOST, net.local_addr(id)?.port());
-        Ok(Self { net, id, address, events: Events::new(), peers: Vec::new(), entities: Vec::new() })
+        Ok(Self { net, id, address, events: Events::new(), map: None, peers: Vec::new(), entities: Vec::new() })
     }
 }
 
@@ -49,7 +68,11 @@ impl ServerLink for Server {
             for (_, event) in self.events.servers() {
                 match event {
                     ServerEvent::Message { data, .. } => on_message(data)?,
-                    ServerEvent::Connected { peer, .. } => self.peers.push(peer),
+                    ServerEvent::Connected { peer, .. } => match self.map {
+                        Some(map) => self.net[self.id].enter_map(peer, map)?,
+                        None => self.peers.push(peer),
+                    },
+                    ServerEvent::Ready { peer, .. } => self.peers.push(peer),
                     other => bail!("the server did not expect {other:?}"),
                 }
             }
@@ -79,20 +102,18 @@ impl ServerLink for Server {
 
 impl WorldServer for Server {
     fn populate(&mut self, world: &World) -> Result<Roster> {
-        let mut config = MapConfig::default();
-        config.view_radius = VIEW_RADIUS;
-        config.position_precision = POSITION_PRECISION;
-        config.rotation_precision = ROTATION_PRECISION;
-        let server = &mut self.net[self.id];
-        let map = server.create_map(config)?;
+        let (server, map) = (&mut self.net[self.id], self.map.context("the server has no map to fill")?);
+        let (player, npc) = (server.schema().kind_id(crowd::PLAYER)?, server.schema().kind_id(crowd::NPC)?);
         for (index, &pose) in world.poses().iter().enumerate() {
-            self.entities.push(match self.peers.get(index) {
-                Some(&peer) => server.enter_map(peer, map, pose)?,
-                None => server.spawn(map, pose)?,
-            });
+            let spawn = match self.peers.get(index) {
+                Some(&peer) => Spawn::new(player, pose).player_of(peer),
+                None => Spawn::new(npc, pose),
+            };
+            self.entities.push(server.spawn(map, spawn)?);
         }
         let entities = self.entities.iter().map(|entity| entity.to_bits()).collect();
-        Ok(Roster { entities, earlier_ticks: server.tick().0 })
+        let peers = self.peers.iter().map(|peer| peer.to_bits()).collect();
+        Ok(Roster { entities, peers, earlier_ticks: server.tick().0 })
     }
 
     fn set_poses(&mut self, _: Tick, world: &World) -> Result<()> {

@@ -3,7 +3,10 @@
 use std::net::SocketAddr;
 
 use tickwire::sim::{Faults, Sim};
-use tickwire::{Bounds, Channel, Conditions, MapConfig, PeerId, Server, ServerConfig, ServerEvent, Tick, Ticker, Vec3};
+use tickwire::{
+    Authority, Bounds, Channel, Conditions, MapConfig, PeerId, Server, ServerConfig, ServerEvent, Spawn, Tick, Ticker,
+    Vec3,
+};
 
 use super::*;
 use crate::args::{ServeArgs, Transport};
@@ -31,7 +34,10 @@ fn against_the_real_server(seed: u64, conditions: Conditions, tick_rate: u32) ->
 fn against(mut game: impl FnMut(&mut Server, ServerEvent<'_>)) -> Report {
     let sim = Sim::new(1);
     let mut net = sim.new_loop();
-    let id = net.listen(":0", ServerConfig::default()).unwrap();
+    let mut config = ServerConfig::default();
+    config.schema = crowd::schema(Authority::Owner).unwrap();
+    let player = Spawn::new(config.schema.kind_id(crowd::PLAYER).unwrap(), Pose::at(Vec3::splat(-20.0)));
+    let id = net.listen(":0", config).unwrap();
     let mut config = MapConfig::default();
     config.bounds = Some(Bounds { min: Vec3::splat(-30.0), max: Vec3::splat(-10.0) });
     let map = net[id].create_map(config).unwrap();
@@ -39,8 +45,10 @@ fn against(mut game: impl FnMut(&mut Server, ServerEvent<'_>)) -> Report {
     run_bots(&sim, net.local_addr(id).unwrap(), || {
         net.poll(&mut events, Duration::ZERO).unwrap();
         for (_, event) in events.servers() {
-            if let ServerEvent::Connected { peer, .. } = event {
-                net[id].enter_map(peer, map, Pose::at(Vec3::splat(-20.0))).unwrap();
+            match event {
+                ServerEvent::Connected { peer, .. } => net[id].enter_map(peer, map).unwrap(),
+                ServerEvent::Ready { peer, .. } => _ = net[id].spawn(map, player.player_of(peer)).unwrap(),
+                _ => {}
             }
             game(&mut net[id], event);
         }
@@ -162,7 +170,7 @@ fn bots_tick_at_the_servers_rate() {
 fn bots_keep_to_the_bounds_that_the_server_gave() {
     let mut moves = 0;
     let report = against(|server, event| {
-        assert!(!matches!(event, ServerEvent::MoveRefused { .. }));
+        assert!(!matches!(event, ServerEvent::Denied { .. }));
         moves += u32::from(matches!(event, ServerEvent::Moved { .. }));
         echo(server, event);
     });
@@ -219,14 +227,25 @@ fn a_server_that_shifts_poses_is_caught() {
 }
 
 #[test]
-fn a_server_that_takes_the_avatars_away_is_caught() {
+fn a_server_that_takes_the_players_away_is_caught() {
     let report = against(|server, event| {
         echo(server, event);
         if let Some((peer, _)) = message_numbered(5, event) {
             server.leave_map(peer).unwrap();
         }
     });
-    assert_only_fault(&report, "no avatar");
+    assert_only_fault(&report, "no player");
+}
+
+#[test]
+fn a_server_that_gives_no_players_ends_the_run_before_the_walk() {
+    let report = against(|server, event| {
+        if let ServerEvent::Ready { peer, .. } = event {
+            server.despawn_owned(peer).unwrap();
+        }
+    });
+    assert_only_fault(&report, "gave no bot a player in 10 s");
+    assert_eq!((report.connected, report.reliable_sent), (BOTS.into(), 0));
 }
 
 #[test]
