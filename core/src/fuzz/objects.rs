@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use crate::base::{Channel, ClientId, EntityId, PeerId, ServerId};
+use glam::Vec3;
+
+use crate::base::{Channel, ClientId, EntityId, PeerId, Result, ServerId};
 use crate::client::{ClientConfig, ClientEvent, ClientState};
 use crate::driver::{Events, Loop};
-use crate::schema::{KindId, RpcId, Schema, Target, Value, VariableId};
+use crate::schema::{KindId, RpcId, Schema, Target, Value, VariableId, write_entity_id};
 use crate::server::ServerConfig;
 use crate::sim::Sim;
 use crate::wire::BitBuffer;
-use crate::world::{MapConfig, Pose, Spawn};
+use crate::world::{Bounds, MapConfig, Pose, Spawn};
 
 const SCHEMA: &str = r#"
 [[kind]]
@@ -23,10 +25,12 @@ variable = [
     { name = "state", type = "bytes(8)", writer = "owner" },
     { name = "aim", type = "quat(5)", writer = "owner", sync = "unreliable" },
     { name = "health", type = "float(0..1, 0.1)" },
+    { name = "speed", type = "float", writer = "owner" },
 ]
 rpc = [
     { name = "say", parameters = ["entity", "u3"], caller = "anyone", relay = true, buffer = 2 },
     { name = "ping", parameters = ["list<entity>(3)"], channel = 1, relay = true },
+    { name = "use" },
 ]
 
 [[kind]]
@@ -48,7 +52,7 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub(super) fn new() -> crate::base::Result<Self> {
+    pub(super) fn new() -> Result<Self> {
         let sim = Sim::new(0);
         let mut net = sim.new_loop();
         let config = ServerConfig { schema: Schema::from_toml(SCHEMA)?, roster: true, ..ServerConfig::default() };
@@ -57,7 +61,8 @@ impl Game {
         let mut game =
             Self { sim, net, events: Events::new(), server, clients, peers: Vec::new(), entities: Vec::new() };
         game.run(8);
-        let map = game.net[server].create_map(MapConfig { open_groups: 2, ..MapConfig::default() })?;
+        let bounds = Some(Bounds { min: Vec3::splat(-1e4), max: Vec3::splat(1e4) });
+        let map = game.net[server].create_map(MapConfig { open_groups: 2, bounds, ..MapConfig::default() })?;
         game.peers = clients.iter().filter_map(|&client| game.net[client].peer_id()).collect();
         for &peer in &game.peers {
             let friend = [(VariableId::new(KindId(0), 0), Value::Entity(game.entities.last().copied()))];
@@ -97,7 +102,7 @@ pub fn objects(input: &[u8]) {
         out.write(if choice & 1 == 0 { 32 + tag % 11 } else { 16 + tag % 7 }, 8);
         // Most requests start with an entity, whose id is hard to hit by chance.
         if choice & 1 == 0 && (2..=8).contains(&tag) {
-            crate::schema::write_entity_id(game.entities[usize::from(action / 16) % 3], &mut out);
+            write_entity_id(game.entities[usize::from(action / 16) % 3], &mut out);
         }
         out.append(&bytes, bytes.len() * 8);
         match choice & 1 {

@@ -1,1 +1,101 @@
-//! x
+//! What an honest client's own checks never let it send. The server reports it, and it reaches no other peer.
+
+use super::objects::Game;
+use crate::base::{Action, Channel, Denial, EntityId, PeerId};
+use crate::client::{ClientEvent, ClientState};
+use crate::replicate::{Move, Request, SpawnHeader, announce_variable};
+use crate::schema::{KindId, Target};
+use crate::server::ServerEvent;
+use crate::wire::BitBuffer;
+use crate::world::Quantised;
+
+/// Has the first client send a request, given its own thing, the other's and the wall, and returns why it is denied.
+fn denial(request: impl FnOnce([EntityId; 3]) -> Request, rest: impl FnOnce(&mut BitBuffer)) -> (Action, Denial) {
+    let (mut game, mut out) = (Game::new().unwrap(), BitBuffer::default());
+    request(game.entities[..].try_into().unwrap()).write(&mut out);
+    rest(&mut out);
+    game.net[game.clients[0]].send_anything(Channel::RELIABLE, out.bytes());
+    let mut denials = Vec::new();
+    for _ in 0..4 {
+        game.run(1);
+        for (_, event) in game.events.servers() {
+            let ServerEvent::Denied { peer, action, denial, .. } = event else { panic!("the server had {event:?}") };
+            assert_eq!(peer, game.peers[0]);
+            denials.push((action, denial));
+        }
+        let mut others = game.events.clients().filter(|(client, _)| *client == game.clients[1]);
+        assert!(
+            others.all(|(_, event)| matches!(event, ClientEvent::Moved { pose, .. } if pose == Default::default()))
+        );
+    }
+    assert_eq!((denials.len(), game.net[game.clients[0]].state()), (1, ClientState::Connected));
+    denials[0]
+}
+
+fn write(entity: EntityId, variable: u16) -> Request {
+    Request::Write { entity, variable, epoch: 1, batches: 9, flush: 0 }
+}
+
+fn call(entity: EntityId, rpc: u16) -> Request {
+    Request::Call { after: 0, entity, rpc, target: Target::All }
+}
+
+fn spawn(kind: u16, group: u32) -> Request {
+    let (kind, pose) = (KindId(kind), Quantised::ZERO);
+    Request::Spawn(SpawnHeader { visit: 1, kind, is_player: false, parent: None, scene_key: 0, group, pose })
+}
+
+fn nothing(_: &mut BitBuffer) {}
+
+#[test]
+fn what_a_client_has_no_right_to_is_denied() {
+    let zeros = |out: &mut BitBuffer| out.write(0, 4);
+    assert_eq!(denial(|[_, theirs, _]| write(theirs, 0), zeros), (Action::Write, Denial::NotOwner));
+    assert_eq!(denial(|[own, ..]| write(own, 5), zeros), (Action::Write, Denial::NotAllowed));
+    assert_eq!(denial(|[_, theirs, _]| Request::Despawn(theirs), nothing), (Action::Despawn, Denial::NotOwner));
+    assert_eq!(denial(|[_, theirs, _]| Request::Give(theirs, None), nothing), (Action::Give, Denial::NotOwner));
+    assert_eq!(denial(|[_, theirs, _]| Request::Lock(theirs, true), nothing), (Action::Lock, Denial::NotOwner));
+    assert_eq!(denial(|[own, ..]| Request::Give(own, Some(PeerId::from_bits(5))), nothing).1, Denial::UnknownPeer);
+    assert_eq!(
+        denial(|[own, ..]| Request::Parent { entity: own, parent: Some(own), pose: None }, nothing).1,
+        Denial::NotAllowed
+    );
+    assert_eq!(denial(|_| Request::Group(3, true), nothing), (Action::Group, Denial::NotAllowed));
+    assert_eq!(denial(|_| call(EntityId::from_bits(1 << 40), 0), zeros), (Action::Call, Denial::UnknownEntity));
+    assert_eq!(
+        denial(|[_, entity, _]| Request::Call { after: 0, entity, rpc: 2, target: Target::Server }, nothing),
+        (Action::Call, Denial::NotOwner)
+    );
+    assert_eq!(denial(|[own, ..]| call(own, 2), nothing), (Action::Call, Denial::NotAllowed));
+
+    let end = |out: &mut BitBuffer| announce_variable(None, &mut 0, out);
+    assert_eq!(denial(|_| spawn(1, 0), end), (Action::Spawn, Denial::NotAllowed));
+    assert_eq!(denial(|_| spawn(0, 3), end), (Action::Spawn, Denial::NotAllowed));
+    assert_eq!(denial(|_| spawn(0, 0), |out| announce_variable(Some(5), &mut 0, out)).1, Denial::NotAllowed);
+}
+
+#[test]
+fn what_is_malformed_is_denied() {
+    assert_eq!(denial(|[own, ..]| call(own, 9), nothing), (Action::Call, Denial::Malformed));
+    assert_eq!(denial(|[own, ..]| call(own, 0), |out| out.write(1, 40)).1, Denial::Malformed);
+    assert_eq!(denial(|[own, ..]| call(own, 0), |out| out.write(0, 40)).1, Denial::Malformed);
+    assert_eq!(denial(|[own, ..]| call(own, 1), |out| out.number(0)).1, Denial::Malformed);
+    assert_eq!(denial(|_| spawn(7, 0), nothing), (Action::Spawn, Denial::Malformed));
+    assert_eq!(denial(|[own, ..]| write(own, 6), |out| out.f32(f32::NAN)), (Action::Write, Denial::Malformed));
+    let too_long = |out: &mut BitBuffer| {
+        out.flag(false);
+        out.run(&[0; 9]);
+    };
+    assert_eq!(denial(|[own, ..]| write(own, 3), too_long).1, Denial::Malformed);
+}
+
+#[test]
+fn a_move_of_anothers_entity_or_out_of_range_is_denied() {
+    let to = |entity, x| {
+        Request::Move(Move { entity, epoch: 1, pose: Quantised { position: [x, 0, 0], ..Quantised::ZERO } })
+    };
+    assert_eq!(denial(|[_, theirs, _]| to(theirs, 1), nothing), (Action::Move, Denial::NotOwner));
+    assert_eq!(denial(|[.., wall]| to(wall, 1), nothing), (Action::Move, Denial::NotAllowed));
+    assert_eq!(denial(|[own, ..]| to(own, 1_000_001), nothing), (Action::Move, Denial::OutOfRange));
+    assert_eq!(denial(|[own, ..]| to(own, i32::MIN), nothing), (Action::Move, Denial::OutOfRange));
+}

@@ -44,7 +44,8 @@ pub struct ServerConfig {
     pub approval: Option<Duration>,
     /// A peer that sends more packets, messages and moves than this in a second, together, is disconnected with
     /// [`Reason::TooFast`](crate::Reason::TooFast). It can save up what it may send while it is suspended, and at
-    /// least five seconds' worth. The default is 20,000.
+    /// least five seconds' worth. What is passed on to other peers counts once more for every eight of them.
+    /// The default is 20,000.
     pub max_messages_per_second: u32,
     /// Settings for each connection.
     pub link: LinkConfig,

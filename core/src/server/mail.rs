@@ -8,6 +8,9 @@ use crate::link::Farewell;
 use crate::replicate::{Letter, Move, Outcome, Request};
 use crate::wire::{BitReader, Malformed};
 
+/// Telling this many peers counts as one message, so that a request with a large audience cannot be had for one.
+const TOLD_PER_MESSAGE: usize = 8;
+
 #[derive(Clone, Copy)]
 pub(super) enum Item {
     Message(Channel),
@@ -36,9 +39,10 @@ impl Mail {
 }
 
 impl Server {
-    /// Acts on the mail, and returns how many moves it held.
+    /// Acts on the mail, and returns what that costs the sender beyond its messages: its moves and its fan-out.
     pub(super) fn read_mail(&mut self, peer: PeerId) -> usize {
         let (mut mail, mut moves) = (std::mem::take(&mut self.mail), 0);
+        self.told = 0;
         for (item, range) in mail.items.drain(..) {
             let bytes = &mail.bytes[range];
             let outcome = match item {
@@ -56,7 +60,7 @@ impl Server {
         mail.bytes.clear();
         mail.bytes.shrink_to(64 << 10);
         self.mail = mail;
-        moves
+        moves + self.told / TOLD_PER_MESSAGE
     }
 
     pub(super) fn on_move(&mut self, peer: PeerId, next: &Move, packet: Option<u64>) {

@@ -66,6 +66,8 @@ pub struct Server {
     absent: Absent,
     /// Peers whose queues have overflowed, until it is safe to take them out of the world.
     too_slow: Vec<PeerId>,
+    /// How many peers have been told something since the mail in hand was opened.
+    told: usize,
     /// When the loop last called.
     now: Time,
     encoder: Encoder,
@@ -95,6 +97,7 @@ impl Server {
             asks: Asks::default(),
             absent: Absent::default(),
             too_slow: Vec::new(),
+            told: 0,
             now: Time::ZERO,
             encoder: Encoder::default(),
             scratch: Scratch::default(),

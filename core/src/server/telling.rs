@@ -27,6 +27,7 @@ impl Server {
     }
 
     pub(super) fn tell(&mut self, mut audience: Vec<usize>, mut each: impl FnMut(PeerId, &mut Composer)) {
+        self.told += audience.len();
         for index in audience.drain(..) {
             let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
             let Peer { id, view, connection, .. } = peer;

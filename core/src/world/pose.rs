@@ -132,7 +132,7 @@ impl Quantiser {
     /// Whether a rounded position can have been within `bounds`.
     #[inline]
     pub(crate) fn check_bounds(&self, position: Vec3, bounds: &Bounds) -> bool {
-        let slack = position.abs() * 1e-6 + self.step / 2.0;
+        let slack = position.abs() * (2.0 * f32::EPSILON) + self.step / 2.0;
         ((position + slack).cmpge(bounds.min) & (position - slack).cmple(bounds.max)).all()
     }
 }

@@ -188,8 +188,8 @@ fn a_stalled_channel_holds_up_no_other() {
 fn a_transfer_shows_progress_on_both_sides_and_starves_no_pose() {
     let (mut game, peer) = game(1, limited(0.0, 250_000));
     let map = game.server().create_map(MapConfig::default()).unwrap();
-    game.server().enter_map(peer, map, Pose::default()).unwrap();
-    let npc = game.server().spawn(map, Pose::default()).unwrap();
+    game.server().enter(peer, map, Pose::default());
+    let npc = game.server().npc(map, Pose::default());
     game.run(ms(300));
     game.server().send(peer, Channel::RELIABLE, &numbered(1, 1 << 20)).unwrap();
     let mut seen = Vec::new();
@@ -214,8 +214,8 @@ fn a_cap_holds_for_transfers_and_poses_together() {
     for cap in [2_000, 50_000] {
         let (mut game, peer) = game(1, link(0.0, 20, 0));
         let (map, mut dice) = (game.server().create_map(MapConfig::default()).unwrap(), Dice(1));
-        game.server().enter_map(peer, map, Pose::default()).unwrap();
-        let npcs: Vec<_> = (0..100).map(|_| game.server().spawn(map, Pose::default()).unwrap()).collect();
+        game.server().enter(peer, map, Pose::default());
+        let npcs: Vec<_> = (0..100).map(|_| game.server().npc(map, Pose::default())).collect();
         game.run(ms(300));
         game.server().set_bytes_per_second(peer, Some(cap)).unwrap();
         game.server().send(peer, BULK, &numbered(1, 1 << 20)).unwrap();
@@ -285,8 +285,8 @@ fn poses_get_their_full_rate_back_after_the_route_gets_much_longer() {
     for chatty in [true, false] {
         let (mut game, peer) = game(1, link(0.0, 1, 0));
         let map = game.server().create_map(MapConfig::default()).unwrap();
-        game.server().enter_map(peer, map, Pose::default()).unwrap();
-        let npc = game.server().spawn(map, Pose::default()).unwrap();
+        game.server().enter(peer, map, Pose::default());
+        let npc = game.server().npc(map, Pose::default());
         for tick in 0..600 {
             if tick == 30 {
                 game.sim().set_conditions(link(0.0, 250, 0)).unwrap();

@@ -136,11 +136,11 @@ fn a_lost_welcome_is_repeated_while_poses_stream() {
     for seed in 0..60 {
         let mut game = Game::simulated(seed, link(0.2, 50, 0), ServerConfig::default());
         let map = game.server().create_map(MapConfig::default()).unwrap();
-        let npc = game.server().spawn(map, Pose::default()).unwrap();
+        let npc = game.server().npc(map, Pose::default());
         game.dial_at(&game.address.clone(), over(TransportChoice::Udp));
         game.run_until(|game| game.server().peer_count() == 1);
         let peer = game.server().peers().next().unwrap();
-        game.server().enter_map(peer, map, Pose::default()).unwrap();
+        game.server().enter(peer, map, Pose::default());
         for tick in 0..60 {
             game.server().set_pose(npc, Pose::at(Vec3::X * tick as f32 * 0.1)).unwrap();
             game.tick();

@@ -6,6 +6,8 @@ use std::time::Duration;
 use tickwire::sim::Sim;
 use tickwire::*;
 
+use crate::story;
+
 pub fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
@@ -57,13 +59,37 @@ impl Dice {
     }
 }
 
+/// Spawning for the tests that need only one kind.
+pub trait Plain {
+    fn npc(&mut self, map: MapId, pose: Pose) -> EntityId;
+
+    /// Sends a peer to a map, with a new player in place of any that it had.
+    fn enter(&mut self, peer: PeerId, map: MapId, pose: Pose) -> EntityId;
+}
+
+impl Plain for Server {
+    fn npc(&mut self, map: MapId, pose: Pose) -> EntityId {
+        self.spawn(map, Spawn::new(KindId(0), pose)).unwrap()
+    }
+
+    fn enter(&mut self, peer: PeerId, map: MapId, pose: Pose) -> EntityId {
+        self.despawn_owned(peer).unwrap();
+        self.enter_map(peer, map).unwrap();
+        self.spawn(map, Spawn::new(KindId(0), pose).player_of(peer)).unwrap()
+    }
+}
+
 pub struct Player {
     pub net: Loop,
     pub id: ClientId,
     /// Not polled or flushed, like a game whose thread is blocked.
     pub frozen: bool,
-    /// Every event but messages and moves, in a few words.
+    /// It does not say by itself that it is ready in a map.
+    pub is_loading: bool,
+    /// The events of the connection and the view, in a few words, and those about objects in full.
     pub log: Vec<String>,
+    pub story: Vec<String>,
+    pub first_values: BTreeMap<EntityId, ValueBuf>,
     pub messages: Vec<(Channel, Vec<u8>)>,
     /// The view as its events describe it.
     pub seen: BTreeMap<EntityId, Pose>,
@@ -90,17 +116,20 @@ impl Player {
     fn poll(&mut self, events: &mut Events) {
         self.net.poll(events, Duration::ZERO).unwrap();
         for (_, event) in events.clients() {
+            self.story.extend(story::of_client(&self.net[self.id], event));
             let line = match event {
                 ClientEvent::Message { channel, data, .. } => {
                     self.messages.push((channel, data.to_vec()));
                     continue;
                 }
-                ClientEvent::Moved { entity, pose, tick, .. } => {
+                ClientEvent::Moved { entity, pose, tick, .. }
+                | ClientEvent::ParentChanged { entity, pose, tick, .. } => {
                     assert!(self.seen.insert(entity, pose).is_some(), "a move of an entity that is not in view");
-                    self.moves.push((entity, tick, pose));
+                    self.moves.extend(matches!(event, ClientEvent::Moved { .. }).then_some((entity, tick, pose)));
                     continue;
                 }
-                ClientEvent::Entered { entity, pose, .. } => {
+                ClientEvent::Entered { entity, pose, values, .. } => {
+                    self.first_values.insert(entity, values.iter().collect());
                     assert!(self.seen.insert(entity, pose).is_none(), "an entity entered twice");
                     "entered".into()
                 }
@@ -111,7 +140,13 @@ impl Player {
                 ClientEvent::Connected { .. } => "connected".into(),
                 ClientEvent::Refused { reason, text, .. } => format!("refused {} {text}", reason.name()),
                 ClientEvent::Disconnected { reason, text, .. } => format!("disconnected {} {text}", reason.name()),
-                ClientEvent::MapEntered { .. } => "map entered".into(),
+                ClientEvent::MapEntered { map, .. } => {
+                    if !self.is_loading {
+                        _ = self.client().ready(map);
+                    }
+                    "map entered".into()
+                }
+                ClientEvent::PlayerChanged { .. } | ClientEvent::PeerJoined { .. } => continue,
                 ClientEvent::MapLeft { .. } => "map left".into(),
                 other => format!("{other:?}").split(' ').next().unwrap().to_lowercase(),
             };
@@ -130,6 +165,8 @@ pub struct Game {
     pub frozen: bool,
     pub players: Vec<Player>,
     pub log: Vec<String>,
+    pub story: Vec<String>,
+    pub host_story: Vec<String>,
     pub messages: Vec<(PeerId, Channel, Vec<u8>)>,
     pub requests: Vec<(PeerId, Vec<u8>)>,
     events: Events,
@@ -148,12 +185,30 @@ impl Game {
         Self::on(Loop::with_config(loop_config).unwrap(), None, loop_config, address, config)
     }
 
-    fn on(mut net: Loop, sim: Option<Sim>, loop_config: LoopConfig, address: &str, config: ServerConfig) -> Self {
+    fn on(mut net: Loop, sim: Option<Sim>, loop_config: LoopConfig, address: &str, mut config: ServerConfig) -> Self {
+        if config.schema.kinds().len() == 0 {
+            config.schema.add_kind(Kind::new("thing")).unwrap();
+        }
         let ticker = Ticker::new(config.tick_rate, net.now());
         let id = net.listen(address, config).unwrap();
         let address = net.local_addr(id).unwrap().to_string();
-        let (players, log, messages, requests, events) = Default::default();
-        Self { sim, loop_config, net, id, address, frozen: false, players, log, messages, requests, events, ticker }
+        let (players, log, story, host_story, messages, requests, events) = Default::default();
+        Self {
+            sim,
+            loop_config,
+            net,
+            id,
+            address,
+            frozen: false,
+            players,
+            log,
+            story,
+            host_story,
+            messages,
+            requests,
+            events,
+            ticker,
+        }
     }
 
     pub fn sim(&self) -> &Sim {
@@ -168,8 +223,19 @@ impl Game {
     pub fn dial_at(&mut self, address: &str, config: ClientConfig) -> usize {
         let mut net = self.sim.as_ref().map_or_else(|| Loop::with_config(self.loop_config).unwrap(), Sim::new_loop);
         let id = net.connect(address, config).unwrap();
-        let (log, messages, seen, moves) = Default::default();
-        self.players.push(Player { net, id, frozen: false, log, messages, seen, moves });
+        let (log, story, first_values, messages, seen, moves) = Default::default();
+        self.players.push(Player {
+            net,
+            id,
+            frozen: false,
+            is_loading: false,
+            log,
+            story,
+            first_values,
+            messages,
+            seen,
+            moves,
+        });
         self.players.len() - 1
     }
 
@@ -184,6 +250,18 @@ impl Game {
         let player = self.try_join(config);
         assert_eq!(player.log, ["connected"]);
         player.peer()
+    }
+
+    /// Gives the server a player of its own, and runs until that is ready in a map.
+    pub fn host(&mut self, map: MapId) -> ClientId {
+        let host = self.net.join(self.id, ClientConfig::default()).unwrap();
+        self.run_until(|game| game.net[host].peer_id().is_some());
+        let peer = self.net[host].peer_id().unwrap();
+        self.server().enter_map(peer, map).unwrap();
+        self.run_until(|game| game.net[host].map().is_some());
+        self.net[host].ready(map).unwrap();
+        self.run_until(|game| game.server().peer_info(peer).unwrap().is_ready);
+        host
     }
 
     /// Stops the server with no goodbye, and starts another at its address.
@@ -259,19 +337,22 @@ impl Game {
         let truth: BTreeMap<_, _> =
             server.view(player.peer()).unwrap().map(|entity| (entity, server.pose(entity).ok())).collect();
         let held: BTreeMap<_, _> = client.entities().map(|entity| (entity, client.pose(entity).ok())).collect();
-        let told = |(entity, pose): (&EntityId, &Pose)| Some(*entity) == client.avatar() || held[entity] == Some(*pose);
+        let told = |(entity, pose): (&EntityId, &Pose)| Some(*entity) == client.player() || held[entity] == Some(*pose);
         held == truth && player.seen.keys().eq(held.keys()) && player.seen.iter().all(told)
     }
 
     fn poll_server(&mut self) {
         self.net.poll(&mut self.events, Duration::ZERO).unwrap();
+        self.host_story
+            .extend(self.events.clients().filter_map(|(host, event)| story::of_client(&self.net[host], event)));
         for (_, event) in self.events.servers() {
+            self.story.extend(story::of_server(self.net[self.id].schema(), event));
             let line = match event {
                 ServerEvent::Message { peer, channel, data, .. } => {
                     self.messages.push((peer, channel, data.to_vec()));
                     continue;
                 }
-                ServerEvent::Moved { .. } => continue,
+                ServerEvent::Moved { .. } | ServerEvent::Ready { .. } | ServerEvent::Despawned { .. } => continue,
                 ServerEvent::Requested { peer, payload, .. } => {
                     self.requests.push((peer, payload.to_vec()));
                     "requested".into()

@@ -6,6 +6,8 @@ mod connecting;
 mod custom;
 mod game;
 mod messages;
+mod objects;
 mod roaming;
 mod sockets;
+mod story;
 mod views;

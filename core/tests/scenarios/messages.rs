@@ -47,8 +47,8 @@ fn a_tick_of_messages_poses_and_acks_is_one_datagram_each_way() {
     let mut game = Game::simulated(1, link(0.0, 25, 0), ServerConfig::default());
     let peer = game.join(ClientConfig::default());
     let map = game.server().create_map(MapConfig::default()).unwrap();
-    let avatar = game.server().enter_map(peer, map, Pose::default()).unwrap();
-    let other = game.server().spawn(map, Pose::default()).unwrap();
+    let own = game.server().enter(peer, map, Pose::default());
+    let other = game.server().npc(map, Pose::default());
     game.run(ms(500));
     game.tick();
     let sent = |game: &mut Game| {
@@ -62,7 +62,7 @@ fn a_tick_of_messages_poses_and_acks_is_one_datagram_each_way() {
         game.server().send(peer, Channel::RELIABLE, &[0; 32]).unwrap();
         game.server().set_pose(other, pose).unwrap();
         game.players[0].client().send(Channel::RELIABLE, &[0; 32]).unwrap();
-        game.players[0].client().set_pose(avatar, pose).unwrap();
+        game.players[0].client().set_pose(own, pose).unwrap();
         game.tick();
     }
     assert_eq!(sent(&mut game), (before.0 + 100, before.1 + 100));

@@ -21,8 +21,8 @@ impl Play {
     fn on(mut game: Game, client: ClientConfig) -> Self {
         let peer = game.join(client);
         let map = game.server().create_map(MapConfig::default()).unwrap();
-        game.server().enter_map(peer, map, Pose::default()).unwrap();
-        let npc = game.server().spawn(map, Pose::default()).unwrap();
+        game.server().enter(peer, map, Pose::default());
+        let npc = game.server().npc(map, Pose::default());
         game.run_until(|game| game.players[0].seen.len() == 2);
         Self { game, peer, npc, sent: 0, size: 32 }
     }

@@ -17,13 +17,13 @@ fn udp_and_tcp_peers_share_a_world_over_both_families() {
         let mut game = Game::real(":0", batching, ServerConfig::default());
         let port = game.net.local_addr(game.id).unwrap().port();
         let map = game.server().create_map(MapConfig::default()).unwrap();
-        let npcs: Vec<_> = (0..1500).map(|_| game.server().spawn(map, Pose::default()).unwrap()).collect();
+        let npcs: Vec<_> = (0..1500).map(|_| game.server().npc(map, Pose::default())).collect();
         // A host without IPv6 has to fall back to listening on IPv4, which the first address then checks.
         for host in ["127.0.0.1", "localhost", if has_ipv6() { "[::1]" } else { "127.0.0.1" }] {
             for transport in [TransportChoice::Udp, TransportChoice::Tcp] {
                 game.address = format!("{host}:{port}");
                 let peer = game.join(over(transport));
-                game.server().enter_map(peer, map, Pose::default()).unwrap();
+                game.server().enter(peer, map, Pose::default());
             }
         }
         let (large, mut dice) = (numbered(9, 300_000), Dice(1));

@@ -143,9 +143,12 @@ impl LocalWorld {
 
     /// Takes up whether an entity is the client's player now.
     fn review_player(&mut self, entity: EntityId, sink: &mut Sink) {
-        let is_player = self.get(entity).is_ok_and(|it| it.standing.is_player && it.standing.owner == Some(self.peer));
+        let is_own_player = |it: &Replica| it.standing.is_player && it.standing.owner == Some(self.peer);
+        let is_player = self.get(entity).is_ok_and(is_own_player);
         if is_player != (self.player == Some(entity)) {
-            self.player = is_player.then_some(entity);
+            // A player that the client spawns takes over at once. If the server refuses it, the one before is back.
+            let other = || self.entities.iter().find(|(_, it)| is_own_player(it)).map(|(&other, _)| other);
+            self.player = is_player.then_some(entity).or_else(other);
             sink.push(ClientEvent::PlayerChanged { player: self.player });
         }
     }
@@ -153,13 +156,17 @@ impl LocalWorld {
     fn remove(&mut self, entity: EntityId, sink: &mut Sink) {
         let Some(mut replica) = self.entities.remove(&entity) else { return };
         replica.pose = self.steps(entity, &replica);
+        // A spawn that is refused may have stood in for another player.
+        let was_stand_in = replica.slot.is_none() && self.player == Some(entity);
         replica.slot.take().into_iter().for_each(|slot| self.mirror.unbind(slot));
         self.steering.remove(entity);
         self.streaming.remove(&entity);
         if self.scene.get(&replica.scene_key) == Some(&entity) {
             self.scene.remove(&replica.scene_key);
         }
-        self.review_player(entity, sink);
+        let is_own_player = |it: &Replica| it.standing.is_player && it.standing.owner == Some(self.peer);
+        let former = was_stand_in.then(|| self.entities.iter().rfind(|(_, it)| is_own_player(it))).flatten();
+        self.review_player(former.map_or(entity, |(&former, _)| former), sink);
         sink.push(ClientEvent::Left { entity, kind: replica.kind });
         if self.departed.len() < MAX_VIEW {
             self.departed.insert(entity, replica);
