@@ -9,7 +9,7 @@ use super::{
     Authority, Buffering, Caller, Kind, OnLeave, PoseSettings, Readers, Requests, Rpc, SyncMode, Type, Variable,
     Visibility, Writer,
 };
-use crate::base::Channel;
+use crate::base::{Channel, truncate};
 
 /// One setting's value.
 pub(super) trait Field {
@@ -87,6 +87,12 @@ fn decimal<T: std::str::FromStr>(value: &DeValue) -> Option<T> {
     digits?.parse().ok()
 }
 
+/// Text is quoted back, since what is wrong with it may be hard to see.
+fn refusal(value: &DeValue, expected: &str) -> String {
+    let given = value.as_str().map(|text| format!(", not {:?}", truncate(text, 60)));
+    format!("write {expected}{}", given.unwrap_or_default())
+}
+
 /// Settings that are read by one function, which gives `None` for anything but what `expected` describes.
 macro_rules! fields {
     ($($type:ty, $expected:expr, $show:expr, $take:expr;)*) => {$(
@@ -98,7 +104,7 @@ macro_rules! fields {
 
             fn take(&mut self, value: &DeValue) -> Result<(), String> {
                 let take: fn(&DeValue) -> Option<Self> = $take;
-                *self = take(value).ok_or_else(|| format!("write {}", $expected))?;
+                *self = take(value).ok_or_else(|| refusal(value, &$expected))?;
                 Ok(())
             }
         }

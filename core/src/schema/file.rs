@@ -58,17 +58,21 @@ fn read(text: &str) -> Result<Schema, Fault> {
         let start =
             text.as_bytes()[..at.min(text.len())].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let line = text[start..].lines().next().unwrap_or_default().trim();
-        (at, format!("{} in {:?}", error.message().trim_end(), truncate(line, 60)))
+        // Pasted text brings spaces and quotes that look like the plain ones.
+        let stray = text.get(at..).and_then(|rest| rest.chars().next()).filter(|it| !it.is_ascii());
+        let advice = stray.map(|it| format!("; U+{:04X} is allowed only inside plain quotes", u32::from(it)));
+        (at, format!("{} in {:?}{}", error.message().trim_end(), truncate(line, 60), advice.unwrap_or_default()))
     })?;
     let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
     let entries = entries(&root, "the file")?;
     if let Some(entry) =
         entries.iter().find(|entry| entry.key == "version" && whole(entry.value.get_ref()) != Some(VERSION))
     {
-        return Err((
-            entry.at,
-            format!("this library reads version = {VERSION}; a later version needs a newer library"),
-        ));
+        let advice = match whole::<i64>(entry.value.get_ref()) {
+            Some(_) => "a later version needs a newer library",
+            None => "write it as a whole number, with no quotes",
+        };
+        return Err((entry.at, format!("this library reads version = {VERSION}; {advice}")));
     }
     let mut schema = Schema::new();
     for entry in &entries {
@@ -89,7 +93,9 @@ fn read_kind(item: &Item, schema: &mut Schema) -> Result<(), Fault> {
     let blame = |tables: &[&Item], error: Error| {
         let cause = error.to_string();
         let all = tables.iter().flat_map(|table| self::entries(table, "").unwrap_or_default());
-        let named = all.filter(|entry| cause.contains(&format!(" {} is ", entry.key))).map(|entry| entry.at).max();
+        let is_named =
+            |entry: &Entry| ["is", "needs"].iter().any(|verb| cause.contains(&format!(" {} {verb} ", entry.key)));
+        let named = all.filter(is_named).map(|entry| entry.at).max();
         (named.unwrap_or(tables[0].span().start), cause)
     };
     let pose = under("pose").next();
