@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use tickwire::{DEFAULT_PORT, Password, ServerConfig, TransportChoice};
+use tickwire::{Channel, DEFAULT_PORT, Delivery, MAX_CHANNELS, Password, ServerConfig, TransportChoice};
 
 use crate::crowd;
 use crate::error::Error;
@@ -19,6 +20,18 @@ const NPCS: RangeInclusive<u32> = 0..=1_000_000;
 /// Further out than this, an `f32` is too coarse to hold a position to the centimetre.
 const WORLD_SIZES: RangeInclusive<f32> = 1.0..=50_000.0;
 const VIEW_RADII: RangeInclusive<f32> = 0.1..=100_000.0;
+/// The top is the library's default limit for all peers together.
+const SPAWNS: RangeInclusive<u32> = 1..=100_000;
+/// The promises of channels 0 and 1 are fixed.
+const FREE_CHANNELS: RangeInclusive<u8> = 2..=MAX_CHANNELS as u8 - 1;
+const PROMISES: [(&str, Delivery); 4] = [
+    ("reliable-ordered", Delivery::ReliableOrdered),
+    ("reliable-unordered", Delivery::ReliableUnordered),
+    ("unreliable", Delivery::Unreliable),
+    ("unreliable-sequenced", Delivery::UnreliableSequenced),
+];
+/// The flags that shape the default game alone.
+const CROWD_FLAGS: [&str; 2] = ["npcs", "world_size"];
 /// A millisecond to a year.
 const SECONDS: RangeInclusive<f64> = 0.001..=31_536_000.0;
 
@@ -35,12 +48,17 @@ struct CommandLine {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Run a dedicated server that gives each peer a player and echoes its messages
+    /// Run a dedicated server that gives each peer a player, or hosts the game of a schema file
     Serve(ServeArgs),
     /// Load a server with real clients, and check what they receive
     Bots(BotsArgs),
     /// Run a server and 200 bots over loopback
     Demo(DemoArgs),
+    /// Check a schema file, and print it in its canonical form
+    Schema {
+        /// The schema, as TOML
+        file: PathBuf,
+    },
 }
 
 // Numeric flags allow hyphens so that `-5` is reported as out of range, not as an unknown flag.
@@ -69,6 +87,19 @@ pub(crate) struct ServeArgs {
     #[arg(long, value_name = "M", default_value_t = crowd::VIEW_RADIUS)]
     #[arg(value_parser = metres(VIEW_RADII), allow_hyphen_values = true)]
     pub view_radius: f32,
+    /// Host the game of this schema file, in which clients spawn and own the entities
+    #[arg(long, value_name = "FILE", conflicts_with_all = CROWD_FLAGS)]
+    pub schema: Option<PathBuf>,
+    /// With --schema: the most live entities that one peer has spawned
+    #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_spawns_per_peer)]
+    #[arg(value_parser = whole_number(SPAWNS), allow_hyphen_values = true)]
+    #[arg(requires = "schema", conflicts_with_all = CROWD_FLAGS)]
+    pub max_spawns: u32,
+    /// With --schema, once for each channel from 2 up: reliable-ordered (the default), reliable-unordered, unreliable
+    /// or unreliable-sequenced
+    #[arg(long = "channel", value_name = "N=PROMISE", value_parser = channel)]
+    #[arg(requires = "schema", conflicts_with_all = CROWD_FLAGS)]
+    pub channels: Vec<(Channel, Delivery)>,
     /// What a client has to know to get in
     #[arg(long, value_name = "TEXT", env = PASSWORD_VARIABLE, hide_env_values = true, allow_hyphen_values = true)]
     pub password: Option<Password>,
@@ -77,21 +108,28 @@ pub(crate) struct ServeArgs {
     pub seconds: Option<Duration>,
 }
 
-#[cfg(test)]
 impl ServeArgs {
-    /// A small, busy world for tests on the virtual network.
-    pub fn small(tick_rate: u32) -> Self {
-        let listen = ":0".to_owned();
+    /// The default game on a free loopback port.
+    pub fn local(max_peers: u32, npcs: u32, world_size: f32) -> Self {
         Self {
-            listen,
-            max_peers: 64,
-            tick_rate,
-            npcs: 50,
-            world_size: 80.0,
-            view_radius: 25.0,
+            listen: "127.0.0.1:0".to_owned(),
+            max_peers,
+            tick_rate: crowd::TICK_RATE,
+            npcs,
+            world_size,
+            view_radius: crowd::VIEW_RADIUS,
+            schema: None,
+            max_spawns: ServerConfig::default().max_spawns_per_peer,
+            channels: Vec::new(),
             password: None,
             seconds: None,
         }
+    }
+
+    /// A small, busy world for tests on the virtual network.
+    #[cfg(test)]
+    pub fn small(tick_rate: u32) -> Self {
+        Self { listen: ":0".to_owned(), tick_rate, view_radius: 25.0, ..Self::local(64, 50, 80.0) }
     }
 }
 
@@ -203,6 +241,14 @@ fn metres(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + 
 
 fn seconds(text: &str) -> Result<Duration, String> {
     within(text, &SECONDS, "a number of seconds").map(Duration::from_secs_f64)
+}
+
+fn channel(text: &str) -> Result<(Channel, Delivery), String> {
+    let (number, promise) = text.split_once('=').ok_or("give a channel and its promise, as in 2=unreliable")?;
+    let channel = Channel(within(number, &FREE_CHANNELS, "a channel")?);
+    let known = PROMISES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&promise.replace('_', "-")));
+    let (_, delivery) = known.ok_or_else(|| format!("give one of {}", PROMISES.map(|(name, _)| name).join(", ")))?;
+    Ok((channel, *delivery))
 }
 
 fn within<T: FromStr + PartialOrd + Display>(text: &str, range: &RangeInclusive<T>, what: &str) -> Result<T, String> {

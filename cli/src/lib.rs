@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use args::{Command, Request};
 use error::Error;
 use stop::Stop;
+use tickwire::Schema;
 
 /// Runs the program on a command line, whose first word is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -31,10 +32,10 @@ fn dispatch(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, E
         Request::Run(command) => command,
         Request::Print(text) => return output::print(text.trim_end()).map(|()| ExitCode::SUCCESS),
     };
-    let stop = Stop::on_signals()?;
     match command {
-        Command::Serve(args) => serve::run(&args, &stop),
-        Command::Bots(args) => bots::run(&args, &stop),
-        Command::Demo(args) => demo::run(&args, &stop),
+        Command::Serve(args) => serve::run(&args, &Stop::on_signals()?),
+        Command::Bots(args) => bots::run(&args, &Stop::on_signals()?),
+        Command::Demo(args) => demo::run(&args, &Stop::on_signals()?),
+        Command::Schema { file } => output::print(Schema::load(file)?.to_toml().trim_end()).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -31,16 +31,7 @@ pub(crate) fn run(args: &DemoArgs, stop: &Stop) -> Result<ExitCode, Error> {
 }
 
 fn play(args: &DemoArgs, stop: &Stop) -> Result<(Report, Table), Error> {
-    let server_args = ServeArgs {
-        listen: "127.0.0.1:0".to_owned(),
-        max_peers: BOTS,
-        tick_rate: crowd::TICK_RATE,
-        npcs: NPCS,
-        world_size: WORLD_SIZE,
-        view_radius: crowd::VIEW_RADIUS,
-        password: None,
-        seconds: None,
-    };
+    let server_args = ServeArgs::local(BOTS, NPCS, WORLD_SIZE);
     let runner = Runner::new(Loop::new()?, &server_args, fastrand::u64(..))?;
     let connect = runner.address()?.to_string();
     let bots_args = BotsArgs {

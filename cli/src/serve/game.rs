@@ -1,11 +1,9 @@
-//! The game that `serve` hosts: players, echoes and wandering entities.
+//! What `serve` does in any game: it sends peers to the map, echoes their messages and logs what they are denied.
 
-use tickwire::{
-    Bounds, Channel, EntityId, Error, KindId, MapConfig, MapId, PeerId, Result, Server, ServerEvent, Spawn, Vec3,
-};
+use tickwire::{Action, Channel, Delivery, Denial, EntityId, Error, MapId, PeerId, Result, Server, ServerEvent, Time};
 
-use crate::args::ServeArgs;
-use crate::crowd::{self, Walker};
+use super::denials::{DenialLog, Denied};
+use crate::output;
 
 const NO_ROOM: &str = "your messages came faster than their echoes were taken; send less or poll more often";
 
@@ -15,78 +13,83 @@ pub(crate) struct PeerCounts {
     pub connected: u64,
     pub refused: u64,
     pub kicked: u64,
+    /// Their requests that were denied.
+    pub denied: u64,
+}
+
+/// What sets one game apart from another.
+pub(super) trait Rules: Send {
+    /// Where every peer is sent.
+    fn map(&self) -> MapId;
+
+    fn handle(&mut self, server: &mut Server, event: ServerEvent<'_>) -> Outcome;
+
+    /// Moves the world on, just before a tick is sent.
+    fn tick(&mut self, _server: &mut Server) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What the rules made of an event.
+pub(super) enum Outcome {
+    Done,
+    /// The peer has to go, and is told this.
+    Kick(PeerId, String),
+    /// The peer did not get the entity that it asked for. The library raises no event for that.
+    Declined(PeerId, EntityId),
 }
 
 pub(super) struct Game {
-    map: MapId,
-    player: KindId,
-    world_size: f32,
-    tick_seconds: f32,
-    npcs: Vec<(EntityId, Walker)>,
-    random: fastrand::Rng,
+    pub rules: Box<dyn Rules>,
     pub peers: PeerCounts,
+    denials: DenialLog,
 }
 
 impl Game {
-    pub fn new(server: &mut Server, args: &ServeArgs, seed: u64) -> Result<Self> {
-        let world_size = args.world_size;
-        let mut config = MapConfig::default();
-        config.view_radius = args.view_radius;
-        // Bots learn the world's size from the bounds. The height leaves other players room to jump and fly.
-        config.bounds = Some(Bounds { min: Vec3::new(0.0, -world_size, 0.0), max: Vec3::splat(world_size) });
-        let map = server.create_map(config)?;
-
-        let (player, npc) = (server.schema().kind_id(crowd::PLAYER)?, server.schema().kind_id(crowd::NPC)?);
-        let mut random = fastrand::Rng::with_seed(seed);
-        let npcs = (0..args.npcs)
-            .map(|_| {
-                let walker = Walker::new(random.u64(..), world_size);
-                Ok((server.spawn(map, Spawn::new(npc, walker.pose()))?, walker))
-            })
-            .collect::<Result<_>>()?;
-        let tick_seconds = 1.0 / args.tick_rate as f32;
-        Ok(Self { map, player, world_size, tick_seconds, npcs, random, peers: PeerCounts::default() })
+    pub fn new(rules: impl Rules + 'static) -> Self {
+        Self { rules: Box::new(rules), peers: PeerCounts::default(), denials: DenialLog::default() }
     }
 
-    pub fn handle(&mut self, server: &mut Server, event: ServerEvent<'_>) {
+    pub fn handle(&mut self, server: &mut Server, event: ServerEvent<'_>, now: Time) {
         match event {
             ServerEvent::Connected { peer, .. } => self.welcome(server, peer),
-            ServerEvent::Ready { peer, .. } => self.give_player(server, peer),
             ServerEvent::Refused { .. } => self.peers.refused += 1,
             ServerEvent::Message { peer, channel, data, .. } => self.echo(server, peer, channel, data),
+            ServerEvent::Denied { peer, entity, action, denial, .. } => {
+                self.log(now, Denied { peer, entity, action, denial });
+            }
             _ => {}
         }
-    }
-
-    pub fn move_npcs(&mut self, server: &mut Server) -> Result<()> {
-        self.npcs.iter_mut().try_for_each(|(entity, walker)| {
-            walker.step(self.tick_seconds);
-            server.set_pose(*entity, walker.pose())
-        })
+        match self.rules.handle(server, event) {
+            Outcome::Done => {}
+            Outcome::Kick(peer, text) => self.kick(server, peer, &text),
+            Outcome::Declined(peer, entity) => {
+                self.log(now, Denied { peer, entity: Some(entity), action: Action::Request, denial: Denial::Declined });
+            }
+        }
     }
 
     fn welcome(&mut self, server: &mut Server, peer: PeerId) {
         self.peers.connected += 1;
-        if let Err(error) = server.enter_map(peer, self.map) {
+        if let Err(error) = server.enter_map(peer, self.rules.map()) {
             self.kick(server, peer, &format!("the server could not send you to its map: {error}"));
         }
     }
 
-    fn give_player(&mut self, server: &mut Server, peer: PeerId) {
-        let mut pose = Walker::new(self.random.u64(..), self.world_size).pose();
-        pose.velocity = Vec3::ZERO;
-        if let Err(error) = server.spawn(self.map, Spawn::new(self.player, pose).player_of(peer)) {
-            self.kick(server, peer, &format!("the server could not give you a player: {error}"));
-        }
+    fn log(&mut self, now: Time, denied: Denied) {
+        self.peers.denied += 1;
+        self.denials.line(now, denied).into_iter().for_each(output::complain);
     }
 
     /// A suspended peer is no special case: its echoes wait in its queue until it resumes.
     fn echo(&mut self, server: &mut Server, peer: PeerId, channel: Channel, data: &[u8]) {
         match server.send(peer, channel, data) {
             Ok(()) => {}
-            Err(Error::QueueFull) if channel == Channel::UNRELIABLE => {}
-            // To carry on would leave a gap in a reliable channel.
-            Err(Error::QueueFull) => self.kick(server, peer, NO_ROOM),
+            Err(Error::QueueFull) => match server.config().channels[usize::from(channel.0)] {
+                Delivery::Unreliable | Delivery::UnreliableSequenced => {}
+                // To carry on would leave a gap in a reliable channel.
+                _ => self.kick(server, peer, NO_ROOM),
+            },
             Err(error) => self.kick(server, peer, &format!("the server could not echo a message: {error}")),
         }
     }
@@ -107,6 +110,9 @@ mod tests {
     use tickwire::{Authority, ClientConfig, ClientEvent, Events, Reason, ServerConfig};
 
     use super::*;
+    use crate::args::ServeArgs;
+    use crate::crowd;
+    use crate::serve::crowd_rules::CrowdRules;
 
     #[test]
     fn a_peer_with_no_room_for_an_echo_gets_the_earlier_ones_and_is_told_why_it_must_go() {
@@ -114,7 +120,7 @@ mod tests {
         let mut config = ServerConfig::default();
         config.schema = crowd::schema(Authority::Owner).unwrap();
         let server = net.listen(":0", config).unwrap();
-        let mut game = Game::new(&mut net[server], &ServeArgs::small(30), 1).unwrap();
+        let mut game = Game::new(CrowdRules::new(&mut net[server], &ServeArgs::small(30), 1).unwrap());
         let mut config = ClientConfig::default();
         config.link.queue_bytes = 16 << 10;
         net.connect(&net.local_addr(server).unwrap().to_string(), config).unwrap();

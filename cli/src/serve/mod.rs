@@ -1,7 +1,10 @@
 //! `tickwire serve`: a dedicated server.
 
+mod crowd_rules;
+mod denials;
 mod game;
 mod runner;
+mod schema_rules;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -24,6 +27,10 @@ pub(crate) fn run(args: &ServeArgs, stop: &Stop) -> Result<ExitCode, Error> {
             "the limit of {limit} open files is too low for {} peers over TCP; raise it (ulimit -Hn) if you expect them",
             args.max_peers
         ));
+    }
+    let schema = runner.schema();
+    if args.schema.is_some() && !schema.kinds().any(|kind| schema[kind].client_spawn) {
+        output::complain("no kind in the schema has client_spawn = true, so this game can have no entities");
     }
 
     let start = Instant::now();

@@ -5,13 +5,15 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::Duration;
 
-use tickwire::{Events, Loop, ServerConfig, ServerId, ServerStats, Ticker};
+use tickwire::{Authority, Events, Loop, Schema, ServerConfig, ServerEvent, ServerId, ServerStats, Ticker};
 
+use super::crowd_rules::CrowdRules;
 use super::game::{Game, PeerCounts};
+use super::schema_rules::{self, SchemaRules};
 use crate::args::ServeArgs;
 use crate::error::Error;
-use crate::os;
 use crate::output::{counted, thousands};
+use crate::{crowd, os};
 
 /// The longest wait in the kernel, and so the longest that a request to stop can go unseen.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -51,19 +53,29 @@ impl Runner {
         let mut config = ServerConfig::default();
         config.max_peers = args.max_peers;
         config.tick_rate = args.tick_rate;
-        config.schema = crate::crowd::schema(tickwire::Authority::Owner)?;
+        match &args.schema {
+            Some(path) => schema_rules::configure(&mut config, Schema::load(path)?, args)?,
+            None => config.schema = crowd::schema(Authority::Owner)?,
+        }
         config.password = args.password.clone().unwrap_or_default();
         let server = net.listen(&args.listen, config).map_err(|error| match error {
             tickwire::Error::AddressInUse(address) => Error::PortInUse(address),
             _ => Error::Library(error),
         })?;
-        let game = Game::new(&mut net[server], args, seed)?;
+        let game = match args.schema {
+            Some(_) => Game::new(SchemaRules::new(&mut net[server], args)?),
+            None => Game::new(CrowdRules::new(&mut net[server], args, seed)?),
+        };
         let ticker = Ticker::new(args.tick_rate, net.now());
         Ok(Self { net, server, events: Events::new(), tick_rate: args.tick_rate, ticker, game })
     }
 
     pub fn address(&self) -> Result<SocketAddr, Error> {
         Ok(self.net.local_addr(self.server)?)
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.net[self.server].schema()
     }
 
     /// Serves until `should_stop` says so, and then says goodbye to every peer.
@@ -87,14 +99,20 @@ impl Runner {
     pub fn step(&mut self, wait: Duration) -> Result<(), Error> {
         let was_empty = self.peer_count() == 0;
         self.net.poll(&mut self.events, wait)?;
+        let (now, mut any_despawned) = (self.net.now(), false);
         for (_, event) in self.events.servers() {
-            self.game.handle(&mut self.net[self.server], event);
+            any_despawned |= matches!(event, ServerEvent::Despawned { .. });
+            self.game.handle(&mut self.net[self.server], event, now);
+        }
+        if any_despawned && self.peer_count() == 0 {
+            // Only a flush frees an entity's memory, and no tick is coming.
+            self.net.flush();
         }
         if was_empty {
             // The world stands still while nobody is there to see it, and owes no ticks for that time.
             self.ticker = Ticker::new(self.tick_rate, self.net.now());
         } else if self.ticker.advance(self.net.now()) {
-            self.game.move_npcs(&mut self.net[self.server])?;
+            self.game.rules.tick(&mut self.net[self.server])?;
             self.net.flush();
         }
         Ok(())
@@ -131,12 +149,13 @@ impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "stopped: {} connected, {} refused, {} kicked; {} sent; {} dropped",
+            "stopped: {} connected, {} refused, {} kicked; {} sent; {} dropped; {} denied",
             counted(self.peers.connected, "peer"),
             thousands(self.peers.refused),
             thousands(self.peers.kicked),
             counted(self.stats.pose_updates, "pose update"),
             counted(self.stats.packets_dropped, "garbage packet"),
+            counted(self.peers.denied, "request"),
         )
     }
 }

@@ -11,4 +11,6 @@ mod harness;
 mod networks;
 mod password;
 mod relay;
+mod schema_files;
+mod schema_game;
 mod serve;
