@@ -11,14 +11,17 @@ use crate::harness::{self, Job, Machine};
 use crate::lineup::{self, Contender, Workload};
 use crate::plan::Plan;
 use crate::report::Report;
+use crate::resting::{Findings, Hiding, Resting, Traffic};
 
 /// Measures the CPU time that a server spends on a tick, for Tickwire and its contenders in turns.
 #[derive(Parser)]
 enum Command {
     /// Every client gets 20 unreliable messages and one reliable message a tick
-    Relay(Options),
+    Relay(Contest),
     /// Every client sees about 95 of the moving entities, of which there are ten for each client
-    Crowd(Options),
+    Crowd(Contest),
+    /// What resting entities add to crowd's tick when nobody sees them, and to the bytes of a peer that does
+    Resting(Load),
     /// One side of a turn; takes its orders on standard input
     #[command(hide = true, subcommand)]
     Worker(Side),
@@ -41,15 +44,39 @@ struct Options {
     /// How many turns each contender takes
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u32).range(1..=100))]
     rounds: u32,
-    /// Ticks at the start of each turn that are not measured
-    #[arg(long, default_value_t = 30, value_parser = value_parser!(u64).range(0..=300))]
-    warm_up: u64,
     /// Ticks measured in each turn
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u64).range(1..=600))]
     ticks: u64,
+}
+
+impl Options {
+    fn plan(&self, warm_up: u64) -> Plan {
+        Plan { clients: self.clients, warm_up, measured: self.ticks }
+    }
+}
+
+#[derive(Args)]
+struct Contest {
+    #[command(flatten)]
+    options: Options,
+    /// Ticks at the start of each turn that are not measured
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u64).range(0..=300))]
+    warm_up: u64,
     /// The name or path of ENet's shared library
     #[arg(long, default_value = enet::LIBRARY)]
     enet_library: PathBuf,
+}
+
+#[derive(Args)]
+struct Load {
+    #[command(flatten)]
+    options: Options,
+    /// Ticks at the start of each turn that are not measured. Resting entities are put to sleep in the first 64
+    #[arg(long, default_value_t = 70, value_parser = value_parser!(u64).range(65..=300))]
+    warm_up: u64,
+    /// How many entities rest
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u32).range(1..=tickwire::MAX_VIEW as i64))]
+    entities: u32,
 }
 
 /// Does what the command line asks.
@@ -59,37 +86,59 @@ struct Options {
 /// When the machine cannot hold the workload, or a contender does not deliver it.
 pub fn run() -> Result<()> {
     match Command::parse() {
-        Command::Relay(options) => compare(Workload::Relay, &options),
-        Command::Crowd(options) => compare(Workload::Crowd, &options),
+        Command::Relay(contest) => compare(Workload::Relay, &contest),
+        Command::Crowd(contest) => compare(Workload::Crowd, &contest),
+        Command::Resting(load) => weigh_resting(&load),
         Command::Worker(Side::Server) => lineup::run_server(&harness::accept_job()?),
         Command::Worker(Side::Clients) => lineup::run_clients(&harness::accept_job()?),
     }
 }
 
-fn compare(workload: Workload, options: &Options) -> Result<()> {
-    let plan = Plan { clients: options.clients, warm_up: options.warm_up, measured: options.ticks };
-    let machine = Machine::prepare(plan)?;
-    if cfg!(debug_assertions) {
-        eprintln!("warning: this is a debug build; pass --release to cargo for figures worth comparing");
-    }
+fn compare(workload: Workload, Contest { options, warm_up, enet_library }: &Contest) -> Result<()> {
     let mut contenders = workload.contenders().to_vec();
-    if let Err(error) = enet::Api::load(&options.enet_library) {
+    if let Err(error) = enet::Api::load(enet_library) {
         eprintln!("warning: ENet is left out: {error:#}");
         contenders.retain(|&contender| contender != Contender::Enet);
     }
-
+    let plan = options.plan(*warm_up);
+    let jobs =
+        contenders.iter().map(|&contender| Job { workload, contender, plan, enet_library: enet_library.clone() });
     let mut report = Report::new(workload.contenders());
-    for round in 1..=options.rounds {
-        for &contender in &contenders {
-            let job = Job { workload, contender, plan, enet_library: options.enet_library.clone() };
-            let turn = harness::take_turn(&job, machine)
-                .with_context(|| format!("round {round} of {} does not count", contender.name()))?;
-            eprintln!("round {round} of {}: {:<8} {turn}", options.rounds, contender.name());
-            report.add(contender, turn);
+    run_rounds(options.rounds, jobs.collect(), &mut report)?;
+    print(&if options.json { report.to_json().to_string() } else { report.to_table() })
+}
+
+fn weigh_resting(&Load { ref options, warm_up, entities: count }: &Load) -> Result<()> {
+    let laden = |hiding| Contender::Laden(Resting { count, hiding });
+    let contenders = [Contender::Tickwire, laden(Hiding::Far), laden(Hiding::Grouped)];
+    let (workload, plan) = (Workload::Crowd, options.plan(warm_up));
+    let jobs = contenders.map(|contender| Job { workload, contender, plan, enet_library: PathBuf::new() });
+    let mut turns = Report::new(&contenders);
+    run_rounds(options.rounds, jobs.into(), &mut turns)?;
+    let findings = Findings { count, turns, traffic: Traffic::measure(count)? };
+    print(&if options.json { findings.to_json().to_string() } else { findings.to_table() })
+}
+
+/// Gives each job, of which there is at least one, a turn in every round. They share one plan.
+fn run_rounds(rounds: u32, mut jobs: Vec<Job>, report: &mut Report) -> Result<()> {
+    let machine = Machine::prepare(jobs[0].plan)?;
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; pass --release to cargo for figures worth comparing");
+    }
+    for round in 1..=rounds {
+        for job in &jobs {
+            let name = job.contender.name();
+            let turn =
+                harness::take_turn(job, machine).with_context(|| format!("round {round} of {name} does not count"))?;
+            eprintln!("round {round} of {rounds}: {name:<8} {turn}");
+            report.add(job.contender, turn);
         }
         // Nobody always goes first, or always meets the same moment of a periodic disturbance.
-        contenders.rotate_left(1);
+        jobs.rotate_left(1);
     }
-    let text = if options.json { report.to_json().to_string() } else { report.to_table() };
-    writeln!(io::stdout(), "{text}").context("cannot print the figures")
+    Ok(())
+}
+
+fn print(figures: &str) -> Result<()> {
+    writeln!(io::stdout(), "{figures}").context("cannot print the figures")
 }

@@ -16,6 +16,7 @@ mod link;
 mod message;
 mod plan;
 mod report;
+mod resting;
 mod workloads;
 mod world;
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::contenders::{enet, floor, tickwire};
 use crate::harness::{Job, accept_address, run_clients as clients, run_server as server};
+use crate::resting::{Hiding, Resting};
 use crate::workloads::{crowd, relay};
 
 /// What is sent each tick.
@@ -30,6 +31,8 @@ impl Workload {
 pub enum Contender {
     /// This library, through its public API.
     Tickwire,
+    /// The same, with resting entities in its map. It runs crowd, whatever the workload.
+    Laden(Resting),
     /// The least that an encrypted server can do. It runs relay, whatever the workload.
     Floor,
     /// The C library.
@@ -41,6 +44,8 @@ impl Contender {
     pub fn name(self) -> &'static str {
         match self {
             Self::Tickwire => "tickwire",
+            Self::Laden(Resting { hiding: Hiding::Far, .. }) => "far",
+            Self::Laden(Resting { hiding: Hiding::Grouped, .. }) => "grouped",
             Self::Floor => "floor",
             Self::Enet => "enet",
         }
@@ -56,7 +61,10 @@ pub fn run_server(job: &Job) -> Result<()> {
             server(plan, tickwire::Server::listen(plan)?, relay::Sender::new(plan))
         }
         (Contender::Tickwire, Workload::Crowd) => {
-            server(plan, tickwire::Server::with_map(plan)?, crowd::Sender::new(plan))
+            server(plan, tickwire::Server::with_map(plan, None)?, crowd::Sender::new(plan))
+        }
+        (Contender::Laden(resting), _) => {
+            server(plan, tickwire::Server::with_map(plan, Some(resting))?, crowd::Sender::new(plan))
         }
         (Contender::Enet, Workload::Relay) => {
             server(plan, enet::Server::listen(&job.enet_library, plan)?, relay::Sender::new(plan))
@@ -75,7 +83,7 @@ pub fn run_clients(job: &Job) -> Result<()> {
         (Contender::Tickwire, Workload::Relay) => {
             clients(plan, tickwire::Clients::connect(address, plan)?, relay::Checker::new(plan))
         }
-        (Contender::Tickwire, Workload::Crowd) => clients(
+        (Contender::Tickwire, Workload::Crowd) | (Contender::Laden(_), _) => clients(
             plan,
             tickwire::Clients::connect(address, plan)?,
             crowd::Checker::new(plan, tickwire::view_margin()),

@@ -25,18 +25,22 @@ impl Report {
         turns.push(turn);
     }
 
+    /// The median tick of each contender that took a turn.
+    pub fn medians_ms(&self) -> impl Iterator<Item = (Contender, f64)> {
+        self.turns.iter().filter_map(|(contender, turns)| Some((*contender, Figures::of(turns)?.cpu_ms)))
+    }
+
     /// All of Tickwire's figures and the others' CPU time. A contender that took no turn is `null`.
     pub fn to_json(&self) -> Value {
-        let round = |figure: f64| (figure * 1000.0).round() / 1000.0;
         let rows = self.turns.iter().map(|(contender, turns)| {
             let figures = Figures::of(turns).map(|figures| match contender {
-                Contender::Tickwire => json!({
-                    "cpu_ms": round(figures.cpu_ms),
-                    "p99_ms": round(figures.p99_ms),
-                    "rss_mib": round(figures.rss_mib),
-                    "bytes_per_update": figures.bytes_per_update.map(round),
+                Contender::Tickwire | Contender::Laden(_) => json!({
+                    "cpu_ms": rounded(figures.cpu_ms),
+                    "p99_ms": rounded(figures.p99_ms),
+                    "rss_mib": rounded(figures.rss_mib),
+                    "bytes_per_update": figures.bytes_per_update.map(rounded),
                 }),
-                _ => json!({ "cpu_ms": round(figures.cpu_ms) }),
+                _ => json!({ "cpu_ms": rounded(figures.cpu_ms) }),
             });
             (contender.name(), figures)
         });
@@ -88,6 +92,11 @@ impl Figures {
             bytes_per_update: bytes.map(|bytes| bytes as f64 / updates as f64),
         })
     }
+}
+
+/// A figure to three decimals.
+pub fn rounded(figure: f64) -> f64 {
+    (figure * 1000.0).round() / 1000.0
 }
 
 /// The nearest-rank percentile of at least one time.

@@ -26,6 +26,7 @@ impl EntityIndex {
 
 /// Every entity at one tick.
 pub struct World {
+    size: f32,
     walkers: Vec<Walker>,
     poses: Vec<Pose>,
     yaws: Vec<f32>,
@@ -37,7 +38,7 @@ impl World {
         let entities = plan.clients * ENTITIES_PER_CLIENT;
         let size = WORLD_SIZE * (entities as f32 / ENTITIES as f32).sqrt();
         let walkers = (0..entities).map(|seed| Walker::new(seed.into(), size)).collect();
-        let mut world = Self { walkers, poses: Vec::new(), yaws: Vec::new() };
+        let mut world = Self { size, walkers, poses: Vec::new(), yaws: Vec::new() };
         world.take_poses();
         world
     }
@@ -48,6 +49,11 @@ impl World {
             walker.step(1.0 / TICK_RATE as f32);
         }
         self.take_poses();
+    }
+
+    /// The side of its square, in metres.
+    pub fn size(&self) -> f32 {
+        self.size
     }
 
     /// Each entity's pose.

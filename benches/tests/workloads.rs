@@ -45,6 +45,28 @@ fn every_contender_delivers_crowd_and_tickwire_sends_less_than_raw_floats() {
 }
 
 #[test]
+fn resting_entities_reach_nobody_in_the_crowd_and_cost_no_bytes_once_they_are_known() {
+    let line = "resting --json --entities 2000 --clients 20 --rounds 1 --ticks 10";
+    let output = run(&line.split(' ').collect::<Vec<_>>());
+    assert!(output.status.success(), "{output:?}");
+    let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let figure = |row: &str, name: &str| figures[row][name].as_f64().unwrap_or_else(|| panic!("no {name}: {figures}"));
+    for row in ["far", "grouped"] {
+        let added = 100.0 * (figure(row, "cpu_ms") / figure("tickwire", "cpu_ms") - 1.0);
+        assert!((figure(row, "added_percent") - added).abs() < 2.0 + added.abs() / 50.0, "{figures}");
+    }
+    assert!(figure("bytes", "catching_up") > 2000.0 * 30.0, "{figures}");
+    assert!(figure("bytes", "sees_none") > 0.0, "keep-alives are counted: {figures}");
+    assert_eq!(figure("bytes", "sees_all"), figure("bytes", "sees_none"));
+}
+
+#[test]
+fn resting_refuses_to_measure_before_the_entities_sleep() {
+    let output = run(&["resting", "--warm-up", "64"]);
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("65..=300"));
+}
+
+#[test]
 fn without_enet_the_others_run_and_the_user_is_told_how_to_get_it() {
     let missing = concat!(env!("CARGO_TARGET_TMPDIR"), "/no-such-libenet.so");
     let (table, log) = run_small(&["relay", "--enet-library", missing]);

@@ -104,7 +104,7 @@ impl WorldClients for Clients {
 
     fn receive_poses(&mut self, mut on_pose: impl FnMut(Sighting) -> Result<()>) -> Result<()> {
         let index_of =
-            |entity| self.entities.get(&entity).copied().context("a client saw an entity that was never spawned");
+            |entity| self.entities.get(&entity).copied().context("a client saw an entity that is not one of the crowd");
         self.fleet.drain(|seat, event| match event {
             ClientEvent::Entered { entity, pose, tick, .. } | ClientEvent::Moved { entity, pose, tick, .. } => {
                 let Pose { position, rotation, velocity, .. } = pose;

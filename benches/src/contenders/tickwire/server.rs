@@ -12,6 +12,7 @@ use tickwire_cli::crowd::{self, TICK_RATE, VIEW_RADIUS};
 
 use crate::link::{Delivery, Roster, Seat, ServerLink, WorldServer};
 use crate::plan::Plan;
+use crate::resting::Resting;
 use crate::world::World;
 
 /// A loop with one server.
@@ -21,6 +22,7 @@ pub struct Server {
     address: SocketAddrV4,
     events: Events,
     map: Option<MapId>,
+    resting: Option<Resting>,
     /// Those that have connected and, where there is a map, are ready in it.
     peers: Vec<PeerId>,
     entities: Vec<EntityId>,
@@ -32,9 +34,13 @@ impl Server {
         Self::with_schema(plan, Schema::new())
     }
 
-    /// The same, with the crowd's kinds and a map that every client is sent to.
-    pub fn with_map(plan: Plan) -> Result<Self> {
-        let mut server = Self::with_schema(plan, crowd::schema(Authority::Server)?)?;
+    /// The same, with the crowd's kinds and a map that every client is sent to. `resting` share it with the crowd.
+    pub fn with_map(plan: Plan, resting: Option<Resting>) -> Result<Self> {
+        let mut schema = crowd::schema(Authority::Server)?;
+        if resting.is_some() {
+            Resting::declare(&mut schema)?;
+        }
+        let mut server = Self { resting, ..Self::with_schema(plan, schema)? };
         let mut config = MapConfig::default();
         config.view_radius = VIEW_RADIUS;
         server.map = Some(server.net[server.id].create_map(config)?);
@@ -49,7 +55,16 @@ impl Server {
         let mut net = Loop::new()?;
         let id = net.listen("127.0.0.1:0", config)?;
         let address = SocketAddrV4::new(Ipv4Addr::LOCALHOST, net.local_addr(id)?.port());
-        Ok(Self { net, id, address, events: Events::new(), map: None, peers: Vec::new(), entities: Vec::new() })
+        Ok(Self {
+            net,
+            id,
+            address,
+            events: Events::new(),
+            map: None,
+            resting: None,
+            peers: Vec::new(),
+            entities: Vec::new(),
+        })
     }
 }
 
@@ -111,6 +126,8 @@ impl WorldServer for Server {
             };
             self.entities.push(server.spawn(map, spawn)?);
         }
+        // They are left out of the roster, so a client that sees one spoils the turn.
+        self.resting.map_or(Ok(()), |resting| resting.spawn(server, map, world.size()))?;
         let entities = self.entities.iter().map(|entity| entity.to_bits()).collect();
         let peers = self.peers.iter().map(|peer| peer.to_bits()).collect();
         Ok(Roster { entities, peers, earlier_ticks: server.tick().0 })
