@@ -143,7 +143,8 @@ impl<'a> Composer<'a> {
         if let Some(parent) = entity.parent {
             self.bind(parent)?;
         }
-        let told = Told { bound_at: self.view.batches + 1, is_listed: true, ..Told::default() };
+        let (bound_at, first_version) = (self.view.batches + 1, details.version);
+        let told = Told { bound_at, first_version, is_listed: true, ..Told::default() };
         let slot = self.view.occupy(Slot::watched(index, entity.kind, self.known), told)?;
         self.record(slot, &Record::Bind { entity: entity.id, kind: entity.kind, scene_key: details.scene_key });
         self.draft.fresh.push(slot);

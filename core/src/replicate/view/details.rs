@@ -36,9 +36,9 @@ fn lack(variable: &Variable, cell: &Cell, (told, is_owner): (&Told, bool), is_st
         SyncMode::Off if cell.changed <= told.version && !is_writer && is_stale() => Lack::Whole,
         SyncMode::Off => Lack::Nothing,
         _ if is_overruled => Lack::Whole,
-        // Once the owner has written, its copy is the newer one.
+        // Once the owner has written to the copy that it has now, that is the newer one.
         _ if is_writer => {
-            if cell.changed <= cell.epoch && is_stale() {
+            if cell.changed <= cell.epoch.max(told.first_version) && is_stale() {
                 Lack::Whole
             } else {
                 Lack::Nothing

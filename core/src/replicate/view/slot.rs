@@ -67,8 +67,9 @@ impl Slot {
 pub(super) struct Told {
     /// The version of its details, or 0 before the first.
     pub(super) version: u64,
-    /// The number of the batch that bound it.
+    /// The number of the batch that bound it, and the version of its details then.
     pub(super) bound_at: u64,
+    pub(super) first_version: u64,
     /// The ticks that its pose, and its details, have had to wait for room.
     pub(super) pose_wait: u32,
     pub(super) details_wait: u32,
