@@ -15,7 +15,7 @@ use crate::world::{Pose, Quantised, Quantiser, State};
 pub(crate) struct Slot {
     pub(crate) entity: EntityId,
     /// Updates up to this tick are old news.
-    tick: Tick,
+    pub(crate) tick: Tick,
     /// When the entity took the pose.
     taken: Tick,
     pub(crate) pose: Quantised,

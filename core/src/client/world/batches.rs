@@ -146,12 +146,10 @@ impl LocalWorld {
     }
 
     /// Goes back to the server's pose of an entity that the client had moved ahead of an answer.
-    pub(super) fn stop_steering(&mut self, entity: EntityId, tick: Tick, sink: &mut Sink) {
-        self.get(entity)
-            .ok()
-            .and_then(|replica| replica.slot)
-            .into_iter()
-            .for_each(|it| self.mirror.set_steered(it, false));
+    pub(super) fn stop_steering(&mut self, entity: EntityId, sink: &mut Sink) {
+        let Ok(&Replica { slot, tick, .. }) = self.get(entity) else { return };
+        slot.into_iter().for_each(|slot| self.mirror.set_steered(slot, false));
+        let tick = slot.and_then(|slot| self.mirror.slot(slot)).map_or(tick, |slot| slot.tick.max(tick));
         self.pose(entity).into_iter().for_each(|pose| sink.push(ClientEvent::Moved { entity, pose, tick }));
     }
 

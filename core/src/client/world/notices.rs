@@ -4,7 +4,7 @@ use super::batches::BySlot;
 use super::{LocalWorld, Place, Sink};
 use crate::base::{Action, Channel, Denial, EntityId, PeerId, Tick};
 use crate::client::ClientEvent;
-use crate::replicate::{CallHeader, Letter, Notice, RosterLine, next_variable, read_slot};
+use crate::replicate::{CLAIM_EPOCH, CallHeader, Letter, Move, Notice, RosterLine, next_variable, read_slot};
 use crate::schema::{ById, Readers, RpcId, SyncMode, Type, VariableId, Writer};
 use crate::wire::{BitReader, Malformed};
 use crate::world::{Cell, MAX_DEPTH, Step, Writing};
@@ -99,10 +99,11 @@ impl LocalWorld {
             _ => return,
         }
         let (kind, is_steered) = (replica.kind, replica.epoch != 0);
+        let epoch = if replica.is_giving { CLAIM_EPOCH } else { replica.epoch };
         match self.steering.remove(entity) {
             // The last pose that went with the request may have arrived after later ones.
-            Some(own) if is_steered => self.steering.set(own, kind),
-            Some(_) => self.stop_steering(entity, self.mirror.newest, sink),
+            Some(own) if is_steered => self.steering.set(Move { epoch, ..own }, kind),
+            Some(_) => self.stop_steering(entity, sink),
             None => {}
         }
     }
