@@ -16,8 +16,9 @@
 // Written by cbindgen from ffi/src. docs/c.md says how to write it again.
 
 #include <stdint.h>
+#include <string.h>
 
-// A pointer to element `index` of a TwEventBatch, a TwPacketBatch or a TwLogBatch, whose elements are of type `Type`.
+// A pointer to element `index` of a batch, such as a TwEventBatch, whose elements are of type `Type`.
 #define TW_BATCH_AT(Type, batch, index) \
     ((const Type *)(const void *)((const char *)(batch).first + (uintptr_t)(batch).stride * (index)))
 
@@ -50,6 +51,36 @@
 
 // A size that no signed ticket exceeds.
 #define TW_MAX_TICKET_BYTES 2432
+
+// The most kinds in a schema.
+#define TW_MAX_KINDS 2048
+
+// The most variables of one kind, and the most RPCs.
+#define TW_MAX_MEMBERS 256
+
+// The most bytes that the variables of one entity take together, and the arguments of one call.
+#define TW_MAX_VALUE_BYTES 262144
+
+// The most entities in a line from a root down to a descendant.
+#define TW_MAX_DEPTH 8
+
+// The most groups that one peer can have switched on.
+#define TW_MAX_GROUPS 1024
+
+// The most calls that one entity keeps.
+#define TW_MAX_BUFFERED_CALLS 1024
+
+// The most bytes that the arguments of those calls take together.
+#define TW_MAX_BUFFERED_BYTES 131072
+
+// The most bytes that the roster shows beside one peer.
+#define TW_MAX_ROSTER_BYTES 256
+
+// The most entities that one peer can see.
+#define TW_MAX_VIEW 262144
+
+// No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
+#define TW_NO_ID 4294967295
 
 // How a call ended.
 enum TwStatus
@@ -105,6 +136,16 @@ enum TwStatus
     TW_STATUS_INVALID_KEY = 22,
     // A file cannot be read or written.
     TW_STATUS_FILE = 23,
+    // A schema cannot be built or read, or does not have what was asked for.
+    TW_STATUS_INVALID_SCHEMA = 24,
+    // A value does not fit its type, or names no item of a list or a dictionary.
+    TW_STATUS_INVALID_VALUE = 25,
+    // The schema or the map does not let a client do this.
+    TW_STATUS_NOT_ALLOWED = 26,
+    // A call is for one peer, which does not see the entity.
+    TW_STATUS_NOT_SEEN = 27,
+    // A bit stream ended too soon, or holds what no writer could have written.
+    TW_STATUS_MALFORMED = 28,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -153,6 +194,8 @@ enum TwTransport
     TW_TRANSPORT_TCP = 2,
     // A transport of the game's own. A client's settings never hold this.
     TW_TRANSPORT_CUSTOM = 3,
+    // Memory, between a server and a client of the same loop. A client's settings never hold this.
+    TW_TRANSPORT_LOCAL = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -207,14 +250,30 @@ enum TwEventType
     TW_EVENT_TYPE_PEER_MESSAGE = 4,
     // A peer moved an entity that it owns. Sets: peer, entity, pose.
     TW_EVENT_TYPE_PEER_MOVED = 5,
-    // A peer's move was not allowed. Sets: peer, entity.
-    TW_EVENT_TYPE_PEER_MOVE_REFUSED = 6,
+    // A peer asked for what it has no right to, or sent something malformed. Sets: peer, entity or 0, action, denial.
+    TW_EVENT_TYPE_PEER_DENIED = 6,
     // A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
     TW_EVENT_TYPE_PEER_REQUESTED = 7,
     // A peer has gone silent, and keeps its id, its entities and its queues while it may resume. Sets: peer.
     TW_EVENT_TYPE_PEER_SUSPENDED = 8,
     // A suspended peer is back, and has lost no reliable message. Sets: peer.
     TW_EVENT_TYPE_PEER_RESUMED = 9,
+    // A peer has loaded its map, and gets the entities from now on. Sets: peer, map.
+    TW_EVENT_TYPE_PEER_READY = 10,
+    // A peer spawned an entity. Sets: peer, entity, kind.
+    TW_EVENT_TYPE_PEER_SPAWNED = 11,
+    // An entity is gone: its owner despawned it, or left. Sets: entity, kind, and peer if one despawned it.
+    TW_EVENT_TYPE_PEER_DESPAWNED = 12,
+    // An entity has a new owner, and not by the game's own call. Sets: entity, previous_owner, and peer, the owner.
+    TW_EVENT_TYPE_PEER_OWNER_CHANGED = 13,
+    // A peer asks to own an entity. Answer within five seconds. Sets: peer, entity.
+    TW_EVENT_TYPE_PEER_OWNERSHIP_REQUESTED = 14,
+    // An entity has a new parent, and not by the game's own call. Sets: entity, parent, and peer if one asked for it.
+    TW_EVENT_TYPE_PEER_PARENT_CHANGED = 15,
+    // An owner wrote a variable. Sets: peer, entity, kind, variable, change, and values: the key, the old and the new.
+    TW_EVENT_TYPE_PEER_CHANGED = 16,
+    // A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+    TW_EVENT_TYPE_PEER_CALLED = 17,
     // The client has joined. Sets: peer, which is its own id.
     TW_EVENT_TYPE_CONNECTED = 256,
     // The client could not join. Sets: reason, text.
@@ -223,20 +282,41 @@ enum TwEventType
     TW_EVENT_TYPE_DISCONNECTED = 258,
     // The server sent a message. Sets: channel, data.
     TW_EVENT_TYPE_MESSAGE = 259,
-    // The client is now in a map. Sets: map, and entity, which is its avatar.
+    // The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
     TW_EVENT_TYPE_MAP_ENTERED = 260,
     // The client has left its map. Sets: map.
     TW_EVENT_TYPE_MAP_LEFT = 261,
-    // An entity came into view. Sets: entity, pose, tick, and peer, which is its owner or 0.
+    // An entity came into view. Sets: entity, kind, pose, tick, is_player, parent, scene_key, peer, which is its owner
+    // or 0, and values: its variables, in the order of the schema.
     TW_EVENT_TYPE_ENTERED = 262,
     // An entity in view moved. Sets: entity, pose, tick.
     TW_EVENT_TYPE_MOVED = 263,
-    // An entity went out of view. Sets: entity.
+    // An entity went out of view, or was despawned. Sets: entity, kind.
     TW_EVENT_TYPE_LEFT = 264,
     // The server has gone silent. The client keeps its view and its queues, and tries to resume.
     TW_EVENT_TYPE_SUSPENDED = 265,
     // The connection is back, and has lost no reliable message.
     TW_EVENT_TYPE_RESUMED = 266,
+    // A variable has changed. Sets: entity, kind, variable, change, tick, and values: the key, the old and the new.
+    TW_EVENT_TYPE_CHANGED = 267,
+    // An RPC was called. Sets: entity, kind, rpc, tick, peer, which is the caller or 0, and values: the arguments.
+    TW_EVENT_TYPE_CALLED = 268,
+    // An entity has a new owner. Sets: entity, previous_owner, and peer, which is the owner or 0.
+    TW_EVENT_TYPE_OWNER_CHANGED = 269,
+    // An entity has been locked or unlocked. Sets: entity, is_locked.
+    TW_EVENT_TYPE_LOCK_CHANGED = 270,
+    // An entity has a new parent. Sets: entity, parent, pose, tick.
+    TW_EVENT_TYPE_PARENT_CHANGED = 271,
+    // The client's player has come into view or left it, or is another entity now. Sets: entity, or 0.
+    TW_EVENT_TYPE_PLAYER_CHANGED = 272,
+    // The server did not do what the client asked. Sets: entity or 0, action, denial.
+    TW_EVENT_TYPE_DENIED = 273,
+    // The roster has a new peer. Sets: peer, map, is_ready, data.
+    TW_EVENT_TYPE_ROSTER_JOINED = 274,
+    // A peer's line in the roster has changed. Sets: peer, map, is_ready, data.
+    TW_EVENT_TYPE_ROSTER_CHANGED = 275,
+    // A peer has left the roster. Sets: peer.
+    TW_EVENT_TYPE_ROSTER_LEFT = 276,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -290,12 +370,203 @@ enum TwReason
     TW_REASON_BUSY = 17,
     // The client sent more messages than the server allows.
     TW_REASON_TOO_FAST = 18,
+    // The client and the server have different schemas.
+    TW_REASON_SCHEMA_MISMATCH = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum TwReason TwReason;
 #else
 typedef uint32_t TwReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What has happened to a variable.
+enum TwChange
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The event is not about a variable.
+    TW_CHANGE_NONE = 0,
+    // It has a new value. A list or a dictionary has the other three in place of this.
+    TW_CHANGE_SET = 1,
+    // It has a new item, at the index or key.
+    TW_CHANGE_INSERTED = 2,
+    // The item at the index or key has a new value.
+    TW_CHANGE_REPLACED = 3,
+    // The item at the index or key is gone.
+    TW_CHANGE_REMOVED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwChange TwChange;
+#else
+typedef uint32_t TwChange;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a call runs. No call reaches a peer that does not see its entity.
+enum TwCallTarget
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // On the server. Only a client can name this.
+    TW_CALL_TARGET_SERVER = 0,
+    // On every client, the caller included.
+    TW_CALL_TARGET_ALL = 1,
+    // On every client but the caller.
+    TW_CALL_TARGET_OTHERS = 2,
+    // On every client but the peer that is named.
+    TW_CALL_TARGET_ALL_BUT = 3,
+    // On the entity's owner.
+    TW_CALL_TARGET_OWNER = 4,
+    // On the peer that is named.
+    TW_CALL_TARGET_PEER = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwCallTarget TwCallTarget;
+#else
+typedef uint32_t TwCallTarget;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Something that a client asked the server to do.
+enum TwPeerAction
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The event is not a denial.
+    TW_PEER_ACTION_NONE = 0,
+    // Moving an entity.
+    TW_PEER_ACTION_MOVE = 1,
+    // Spawning an entity.
+    TW_PEER_ACTION_SPAWN = 2,
+    // Despawning an entity.
+    TW_PEER_ACTION_DESPAWN = 3,
+    // Writing a variable.
+    TW_PEER_ACTION_WRITE = 4,
+    // Calling an RPC.
+    TW_PEER_ACTION_CALL = 5,
+    // Asking to own an entity.
+    TW_PEER_ACTION_REQUEST = 6,
+    // Releasing an entity, or giving it to another peer.
+    TW_PEER_ACTION_GIVE = 7,
+    // Locking or unlocking an entity.
+    TW_PEER_ACTION_LOCK = 8,
+    // Changing an entity's parent.
+    TW_PEER_ACTION_PARENT = 9,
+    // Switching a group on or off.
+    TW_PEER_ACTION_GROUP = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwPeerAction TwPeerAction;
+#else
+typedef uint32_t TwPeerAction;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why the server did not do what a client asked.
+enum TwDenial
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The event is not a denial.
+    TW_DENIAL_NONE = 0,
+    // The data does not follow the schema.
+    TW_DENIAL_MALFORMED = 1,
+    // The entity is gone, or the client does not see it.
+    TW_DENIAL_UNKNOWN_ENTITY = 2,
+    // The client does not own the entity.
+    TW_DENIAL_NOT_OWNER = 3,
+    // The schema or the map does not let a client do this.
+    TW_DENIAL_NOT_ALLOWED = 4,
+    // The pose is outside the map, or beyond what its kind allows.
+    TW_DENIAL_OUT_OF_RANGE = 5,
+    // A quota or a buffer is full.
+    TW_DENIAL_LIMIT_REACHED = 6,
+    // The entity is locked.
+    TW_DENIAL_LOCKED = 7,
+    // Someone else was first.
+    TW_DENIAL_TAKEN = 8,
+    // The game on the server said no, or did not answer.
+    TW_DENIAL_DECLINED = 9,
+    // The server changed the same thing, or the client's map, while this was on its way.
+    TW_DENIAL_OUTDATED = 10,
+    // The peer that was named is gone, or does not see the entity.
+    TW_DENIAL_UNKNOWN_PEER = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwDenial TwDenial;
+#else
+typedef uint32_t TwDenial;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who moves an entity.
+enum TwAuthority
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Only the server.
+    TW_AUTHORITY_SERVER = 0,
+    // Its owner, if it has one. The server can step in.
+    TW_AUTHORITY_OWNER = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwAuthority TwAuthority;
+#else
+typedef uint32_t TwAuthority;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which calls of an RPC an entity keeps, to replay to those who come to see it later.
+enum TwBuffering
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None.
+    TW_BUFFERING_OFF = 0,
+    // The last so many.
+    TW_BUFFERING_LAST = 1,
+    // All. A call that the buffer has no room for is refused.
+    TW_BUFFERING_ALL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwBuffering TwBuffering;
+#else
+typedef uint32_t TwBuffering;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who may call an RPC. The server always may.
+enum TwCaller
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // No client.
+    TW_CALLER_SERVER = 0,
+    // The entity's owner.
+    TW_CALLER_OWNER = 1,
+    // Any client that sees the entity.
+    TW_CALLER_ANYONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwCaller TwCaller;
+#else
+typedef uint32_t TwCaller;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -322,6 +593,33 @@ typedef uint32_t TwDelivery;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A write to a variable.
+enum TwEditType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Replaces all of it with the value. Of a list, a dictionary or bytes, only what differs is sent.
+    TW_EDIT_TYPE_SET = 0,
+    // Appends the value to a list.
+    TW_EDIT_TYPE_PUSH = 1,
+    // Puts the value into a list, before the item whose index is the key.
+    TW_EDIT_TYPE_INSERT = 2,
+    // Replaces the list's item whose index is the key, or gives a dictionary's key the value.
+    TW_EDIT_TYPE_PUT = 3,
+    // Removes the list's item whose index is the key, or a dictionary's key.
+    TW_EDIT_TYPE_REMOVE = 4,
+    // Empties a list or a dictionary.
+    TW_EDIT_TYPE_CLEAR = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwEditType TwEditType;
+#else
+typedef uint32_t TwEditType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The plane that a map's grid covers.
 enum TwGridPlane
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -338,6 +636,198 @@ enum TwGridPlane
 typedef enum TwGridPlane TwGridPlane;
 #else
 typedef uint32_t TwGridPlane;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What becomes of an entity when its owner leaves the server.
+enum TwOnLeave
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is despawned.
+    TW_ON_LEAVE_DESPAWN = 0,
+    // It passes to the server.
+    TW_ON_LEAVE_KEEP = 1,
+    // It stays, with no owner, for a set time. Then it is despawned, unless the same user has come back for it.
+    TW_ON_LEAVE_WAIT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwOnLeave TwOnLeave;
+#else
+typedef uint32_t TwOnLeave;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether one peer sees one entity, whatever the other rules say.
+enum TwOverride
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The other rules decide.
+    TW_OVERRIDE_NONE = 0,
+    // It is seen. A child still needs its parent to be seen.
+    TW_OVERRIDE_SHOWN = 1,
+    // It is not seen.
+    TW_OVERRIDE_HIDDEN = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwOverride TwOverride;
+#else
+typedef uint32_t TwOverride;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who reads a variable.
+enum TwReaders
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Everyone who sees the entity.
+    TW_READERS_ALL = 0,
+    // Only its owner. For others it keeps its type's default.
+    TW_READERS_OWNER = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwReaders TwReaders;
+#else
+typedef uint32_t TwReaders;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What becomes of a client's request to own an entity.
+enum TwRequests
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is refused. Only the server changes the owner.
+    TW_REQUESTS_REFUSE = 0,
+    // It is granted, unless the entity is locked or someone else was first.
+    TW_REQUESTS_GRANT = 1,
+    // The game on the server decides.
+    TW_REQUESTS_ASK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwRequests TwRequests;
+#else
+typedef uint32_t TwRequests;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a pose or a variable is kept in step.
+enum TwSyncMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is sent once, with the spawn. Later changes stay on the side that makes them.
+    TW_SYNC_MODE_OFF = 0,
+    // Only changes are sent, and the last is sure to arrive.
+    TW_SYNC_MODE_RELIABLE_DELTA = 1,
+    // All of it goes with each send, changed or not, and nothing is repeated.
+    TW_SYNC_MODE_UNRELIABLE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwSyncMode TwSyncMode;
+#else
+typedef uint32_t TwSyncMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a value holds.
+enum TwValueTag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // No value, such as the old one of an item that has just been inserted.
+    TW_VALUE_TAG_NONE = 0,
+    // True or false.
+    TW_VALUE_TAG_BOOL = 1,
+    // A whole number of any type but u64.
+    TW_VALUE_TAG_INT = 2,
+    // A u64. Either sort of whole number can be written to either type.
+    TW_VALUE_TAG_U64 = 3,
+    // A 32-bit float.
+    TW_VALUE_TAG_FLOAT = 4,
+    // A 64-bit float.
+    TW_VALUE_TAG_DOUBLE = 5,
+    // Two floats.
+    TW_VALUE_TAG_VEC2 = 6,
+    // Three floats.
+    TW_VALUE_TAG_VEC3 = 7,
+    // Four floats.
+    TW_VALUE_TAG_VEC4 = 8,
+    // A rotation.
+    TW_VALUE_TAG_QUAT = 9,
+    // UTF-8 text.
+    TW_VALUE_TAG_STRING = 10,
+    // Bytes.
+    TW_VALUE_TAG_BYTES = 11,
+    // A peer, or none.
+    TW_VALUE_TAG_PEER = 12,
+    // An entity, or none.
+    TW_VALUE_TAG_ENTITY = 13,
+    // The items of a list.
+    TW_VALUE_TAG_LIST = 14,
+    // Keys and values, in turns. They can be given in any order, and come in that of the keys.
+    TW_VALUE_TAG_DICTIONARY = 15,
+    // The fields of a struct.
+    TW_VALUE_TAG_STRUCT = 16,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwValueTag TwValueTag;
+#else
+typedef uint32_t TwValueTag;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which of the peers in its map see an entity. Its owner does in any case.
+enum TwVisibility
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Those whose view is centred near it.
+    TW_VISIBILITY_DISTANCE = 0,
+    // All.
+    TW_VISIBILITY_ALWAYS = 1,
+    // No other.
+    TW_VISIBILITY_OWNER = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwVisibility TwVisibility;
+#else
+typedef uint32_t TwVisibility;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who writes a variable.
+enum TwWriter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Only the server.
+    TW_WRITER_SERVER = 0,
+    // The entity's owner. The server can step in.
+    TW_WRITER_OWNER = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwWriter TwWriter;
+#else
+typedef uint32_t TwWriter;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -369,6 +859,111 @@ typedef struct TwTicket {
     uint8_t data[2048];
 } TwTicket;
 
+// Packs values into a buffer of yours, or unpacks them, by the same calls. This struct never grows.
+//
+// A call that fails leaves `position` as it was. Writing past the end gets `TW_STATUS_LIMIT_REACHED`, and reading past
+// it `TW_STATUS_MALFORMED`.
+typedef struct TwBitStream {
+    // The buffer. A stream that reads never writes to it.
+    uint8_t *data;
+    // The number of bits that have been written or read. Set it to 0 to start again.
+    uint64_t position;
+    // How many bytes `data` has.
+    uint32_t capacity;
+    // A flag: whether it reads.
+    uint32_t is_reading;
+} TwBitStream;
+
+// Two floats.
+typedef struct TwVec2 {
+    // The x component.
+    float x;
+    // The y component.
+    float y;
+} TwVec2;
+
+// A point or a direction.
+typedef struct TwVec3 {
+    // The x component.
+    float x;
+    // The y component.
+    float y;
+    // The z component.
+    float z;
+} TwVec3;
+
+// Four floats.
+typedef struct TwVec4 {
+    // The x component.
+    float x;
+    // The y component.
+    float y;
+    // The z component.
+    float z;
+    // The w component.
+    float w;
+} TwVec4;
+
+// A rotation, as a unit quaternion. No rotation is 0, 0, 0, 1.
+typedef struct TwQuat {
+    // The x component.
+    float x;
+    // The y component.
+    float y;
+    // The z component.
+    float z;
+    // The real part.
+    float w;
+} TwQuat;
+
+// A server's id for one of its entities. 0 is none.
+typedef uint64_t TwEntityId;
+
+// An RPC: its kind in the upper 16 bits, and its place in that kind in the lower.
+typedef uint32_t TwRpcId;
+
+// What a value holds. Its tag says which field is in use.
+typedef union TwValueData {
+    // Of an int.
+    int64_t int64;
+    // Of a u64.
+    uint64_t uint64;
+    // Of a bool: 0 or 1.
+    uint32_t flag;
+    // Of a float.
+    float float32;
+    // Of a double.
+    double float64;
+    // Of a vec2.
+    struct TwVec2 vec2;
+    // Of a vec3.
+    struct TwVec3 vec3;
+    // Of a vec4.
+    struct TwVec4 vec4;
+    // Of a quat.
+    struct TwQuat quat;
+    // Of a string: `count` bytes of UTF-8. Yours needs no zero byte after them, and the library's has one.
+    const char *text;
+    // Of bytes: `count` of them.
+    const uint8_t *bytes;
+    // Of a peer. 0 is none.
+    TwPeerId peer;
+    // Of an entity. 0 is none.
+    TwEntityId entity;
+    // Of a list, a dictionary or a struct: `count` values. A dictionary has two for each key.
+    const struct TwValue *items;
+} TwValueData;
+
+// The value of a variable or an argument. This struct never grows, and a zeroed one is no value.
+typedef struct TwValue {
+    // A value of `TwValueTag`.
+    uint32_t tag;
+    // How many bytes or items `data` points to.
+    uint32_t count;
+    // What it holds.
+    union TwValueData data;
+} TwValue;
+
 // A handle to a client in a loop.
 typedef uint64_t TwClient;
 
@@ -385,6 +980,8 @@ typedef struct TwClientStats {
     uint64_t packets_dropped;
     // Poses decoded from packets.
     uint64_t pose_updates;
+    // Calls that came, on a channel other than 0, after their entity had left.
+    uint64_t calls_dropped;
 } TwClientStats;
 
 // An IP address and a port.
@@ -431,53 +1028,11 @@ typedef struct TwLinkStats {
 // The number of a channel, which decides how a message is delivered.
 typedef uint8_t TwChannel;
 
-// A server's id for one of its maps. 0 is none.
-typedef uint64_t TwMapId;
+// A kind, by its place in the schema, from 0.
+typedef uint32_t TwKindId;
 
-// A point or a direction.
-typedef struct TwVec3 {
-    // The x component.
-    float x;
-    // The y component.
-    float y;
-    // The z component.
-    float z;
-} TwVec3;
-
-// The settings of a map.
-typedef struct TwMapConfig {
-    // The size of this struct.
-    uint32_t size;
-    // How far a peer sees from its avatar.
-    float view_radius;
-    // The step to which positions are kept, in metres.
-    float position_precision;
-    // The step to which rotations are kept, in degrees.
-    float rotation_precision;
-    // A value of `TwGridPlane`.
-    uint32_t plane;
-    // A flag: whether a pose outside the bounds is refused.
-    uint32_t has_bounds;
-    // The lowest corner of the bounds.
-    struct TwVec3 bounds_min;
-    // The highest corner of the bounds.
-    struct TwVec3 bounds_max;
-} TwMapConfig;
-
-// A server's id for one of its entities. 0 is none.
-typedef uint64_t TwEntityId;
-
-// A rotation, as a unit quaternion. No rotation is 0, 0, 0, 1.
-typedef struct TwQuat {
-    // The x component.
-    float x;
-    // The y component.
-    float y;
-    // The z component.
-    float z;
-    // The real part.
-    float w;
-} TwQuat;
+// A variable: its kind in the upper 16 bits, and its place in that kind in the lower.
+typedef uint32_t TwVariableId;
 
 // Where an entity is and how it moves. This struct never grows.
 typedef struct TwPose {
@@ -488,6 +1043,57 @@ typedef struct TwPose {
     // In metres a second.
     struct TwVec3 velocity;
 } TwPose;
+
+// What a new entity starts with.
+typedef struct TwSpawn {
+    // The size of this struct.
+    uint32_t size;
+    // Its kind, which has no default.
+    TwKindId kind;
+    // The peer that owns it, or 0 for the server. What a client spawns is always its own.
+    TwPeerId owner;
+    // The entity that it is attached to, or 0.
+    TwEntityId parent;
+    // For an entity that is in the level already, a number that names it on every machine. Otherwise 0.
+    uint64_t scene_key;
+    // The variables that get a first value. The rest start at their defaults.
+    const TwVariableId *variables;
+    // The value for each of `variables`.
+    const struct TwValue *values;
+    // How many `variables` and `values` there are.
+    uint32_t value_count;
+    // A flag: whether it becomes its owner's player.
+    uint32_t is_player;
+    // The group that a peer needs to have switched on to see it, or 0.
+    uint32_t group;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+    // Its pose, which is relative to its parent if it has one.
+    struct TwPose pose;
+} TwSpawn;
+
+// A server's id for one of its maps. 0 is none.
+typedef uint64_t TwMapId;
+
+// An entity's kind, map, owner and parent.
+typedef struct TwEntityInfo {
+    // The size of this struct.
+    uint32_t size;
+    // Its kind.
+    TwKindId kind;
+    // Its map.
+    TwMapId map;
+    // The peer that owns it, or 0 for the server.
+    TwPeerId owner;
+    // The entity that it is attached to, or 0.
+    TwEntityId parent;
+    // The key that names it in the level, or 0.
+    uint64_t scene_key;
+    // A flag: whether it is its owner's player.
+    uint32_t is_player;
+    // A flag: whether requests to own it are denied.
+    uint32_t is_locked;
+} TwEntityInfo;
 
 // The settings of a loop.
 typedef struct TwLoopConfig {
@@ -502,6 +1108,9 @@ typedef struct TwServerKey {
     // Any 32 random bytes.
     uint8_t secret[32];
 } TwServerKey;
+
+// A handle to a schema: the kinds of a game, with their variables and RPCs.
+typedef uint64_t TwSchema;
 
 // The settings of a server.
 typedef struct TwServerConfig {
@@ -537,6 +1146,16 @@ typedef struct TwServerConfig {
     uint32_t channel_count;
     // A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
     uint32_t channels[16];
+    // The kinds of entity, which are copied, or 0 for none. A client that brings another schema is refused.
+    TwSchema schema;
+    // A flag: whether every client is told of every peer, whatever it sees.
+    uint32_t roster;
+    // The most live entities that one peer has spawned.
+    uint32_t max_spawns_per_peer;
+    // The most live entities that all peers together have spawned, those that have left too.
+    uint32_t max_client_spawns;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
 } TwServerConfig;
 
 // The settings of a client.
@@ -571,6 +1190,8 @@ typedef struct TwClientConfig {
     uint32_t bytes_per_second;
     // Fills what would be padding. Leave it 0.
     uint32_t reserved;
+    // The kinds of entity, which are copied and must be the server's. With 0 the client takes the server's.
+    TwSchema schema;
 } TwClientConfig;
 
 // A handle to a loop, which runs servers and clients.
@@ -601,6 +1222,84 @@ typedef struct TwPacketBatch {
     // The bytes from one to the next.
     uint32_t stride;
 } TwPacketBatch;
+
+// What all entities of one sort have in common: in Unity's terms, a prefab.
+typedef struct TwKind {
+    // The size of this struct.
+    uint32_t size;
+    // A flag: whether a client may spawn it, and despawn one that it owns.
+    uint32_t client_spawn;
+    // Its name, which no other kind has.
+    const char *name;
+    // With `TW_ON_LEAVE_WAIT`, how long one waits for its user.
+    uint64_t wait_us;
+    // A value of `TwOnLeave`.
+    uint32_t on_leave;
+    // A value of `TwRequests`. Unless they are refused, an owner can also lock and release one.
+    uint32_t requests;
+    // A value of `TwVisibility`.
+    uint32_t visibility;
+    // From how far it is seen, or 0 for the peer's or the map's view radius.
+    float view_radius;
+    // How many times a second its pose and variables are sent, at most, or 0 for every tick.
+    uint32_t send_rate;
+    // Its share of a link that cannot carry everything, beside other kinds'.
+    float priority;
+} TwKind;
+
+// How a kind's poses are sent.
+typedef struct TwPoseSettings {
+    // The size of this struct.
+    uint32_t size;
+    // A value of `TwSyncMode`.
+    uint32_t sync;
+    // A value of `TwAuthority`.
+    uint32_t authority;
+    // The step of a position, in metres. A velocity is kept to one such step a tick.
+    float position_precision;
+    // How far a rotation may be off, in degrees.
+    float rotation_precision;
+} TwPoseSettings;
+
+// A value that each entity of a kind has, and that is kept in step.
+typedef struct TwVariable {
+    // The size of this struct.
+    uint32_t size;
+    // A value of `TwWriter`.
+    uint32_t writer;
+    // Its name, which no other variable of the kind has.
+    const char *name;
+    // What it holds, as a schema file has it, such as `u8` or `string(32)`.
+    const char *value_type;
+    // A value of `TwReaders`.
+    uint32_t readers;
+    // A value of `TwSyncMode`.
+    uint32_t sync;
+} TwVariable;
+
+// A call on an entity, from one side to another.
+typedef struct TwRpc {
+    // The size of this struct.
+    uint32_t size;
+    // How many `parameters` there are.
+    uint32_t parameter_count;
+    // Its name, which no other RPC of the kind has.
+    const char *name;
+    // The type of each argument, as a schema file has it.
+    const char *const *parameters;
+    // The channel that it travels on.
+    uint32_t channel;
+    // A value of `TwCaller`.
+    uint32_t caller;
+    // A flag: whether a client may call it on other clients, by way of the server.
+    uint32_t relay;
+    // A value of `TwBuffering`.
+    uint32_t buffer;
+    // With `TW_BUFFERING_LAST`, how many calls are kept, from 1 to 1,024.
+    uint32_t buffer_count;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+} TwRpc;
 
 // A public key as text.
 typedef struct TwKeyText {
@@ -634,7 +1333,82 @@ typedef struct TwLogBatch {
     uint32_t stride;
 } TwLogBatch;
 
-// Something that happened to a server or a client. Each `TwEventType` names the fields that it sets.
+// The settings of a map.
+typedef struct TwMapConfig {
+    // The size of this struct.
+    uint32_t size;
+    // How far a peer sees from the centre of its view.
+    float view_radius;
+    // What a client should load for it, such as the name of a scene, in at most 1,024 bytes. Null is the empty name.
+    const char *name;
+    // How much further an entity has to go to leave a view again, as a share of the radius.
+    float view_margin;
+    // Clients may switch the groups from 1 up to this on and off themselves, and spawn into them.
+    uint32_t open_groups;
+    // A value of `TwGridPlane`.
+    uint32_t plane;
+    // A flag: whether a pose outside the bounds is refused.
+    uint32_t has_bounds;
+    // The lowest corner of the bounds.
+    struct TwVec3 bounds_min;
+    // The highest corner of the bounds.
+    struct TwVec3 bounds_max;
+} TwMapConfig;
+
+// Where a peer stands in the game.
+typedef struct TwPeerInfo {
+    // The size of this struct.
+    uint32_t size;
+    // A flag: whether it has said that it has loaded its map.
+    uint32_t is_ready;
+    // The map that it has been sent to, or 0.
+    TwMapId map;
+    // Its player, or 0.
+    TwEntityId player;
+} TwPeerInfo;
+
+// The rest of an event. It may grow.
+typedef struct TwEventDetails {
+    // An entity's variables, a call's arguments, or a change's key, old value and new value, of which any can be none.
+    const struct TwValue *values;
+    // Where a refused newcomer came from. Never null.
+    const char *address;
+    // The entity's parent, or 0.
+    TwEntityId parent;
+    // For an entity that is in the level already, the key to find it by. Otherwise 0, and the game creates it.
+    uint64_t scene_key;
+    // The entity's owner before, or 0 for the server.
+    TwPeerId previous_owner;
+    // The peer that `target` names, or 0.
+    TwPeerId target_peer;
+    // How many `values` there are.
+    uint32_t value_count;
+    // The entity's kind, or `TW_NO_ID`.
+    TwKindId kind;
+    // The variable that has changed, or `TW_NO_ID`.
+    TwVariableId variable;
+    // The RPC that was called, or `TW_NO_ID`.
+    TwRpcId rpc;
+    // What has happened to the variable.
+    TwChange change;
+    // Where the caller wants its call to run. One for other clients has been passed on.
+    TwCallTarget target;
+    // What the client asked for.
+    TwPeerAction action;
+    // Why that was not done.
+    TwDenial denial;
+    // A flag: whether the entity is its owner's player.
+    uint32_t is_player;
+    // A flag: whether requests to own the entity are denied.
+    uint32_t is_locked;
+    // A flag: whether the peer has loaded its map.
+    uint32_t is_ready;
+    // Fills what would be padding.
+    uint32_t reserved;
+} TwEventDetails;
+
+// Something that happened to a server or a client. Each `TwEventType` names the fields that it sets, here and in
+// `details`.
 typedef struct TwEvent {
     // What happened.
     TwEventType event_type;
@@ -654,11 +1428,11 @@ typedef struct TwEvent {
     TwTick tick;
     // The entity's pose.
     struct TwPose pose;
-    // Detail about the reason, which may have come from the other side. Never null.
+    // More about the reason, or a map's name. It may have come from the other side. Never null.
     const char *text;
-    // Where a refused newcomer came from. Never null.
-    const char *address;
-    // The bytes of a message, or of a newcomer's payload.
+    // The fields that moves and messages have no use for. Never null.
+    const struct TwEventDetails *details;
+    // The bytes of a message, of a newcomer's payload, or of a line in the roster.
     const uint8_t *data;
     // How many bytes `data` has.
     uint32_t data_size;
@@ -707,6 +1481,30 @@ typedef struct TwProgress {
     // The message's size.
     uint32_t total;
 } TwProgress;
+
+// One peer in the roster.
+typedef struct TwRosterEntry {
+    // The peer.
+    TwPeerId peer;
+    // The map that it has been sent to, or 0.
+    TwMapId map;
+    // What the server shows beside it.
+    const uint8_t *data;
+    // How many bytes `data` has.
+    uint32_t data_size;
+    // A flag: whether it has loaded its map.
+    uint32_t is_ready;
+} TwRosterEntry;
+
+// The peers in a roster. Entries may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+typedef struct TwRosterBatch {
+    // The first entry.
+    const struct TwRosterEntry *first;
+    // How many there are.
+    uint32_t count;
+    // The bytes from one to the next.
+    uint32_t stride;
+} TwRosterBatch;
 
 // A server's totals since it started.
 typedef struct TwServerStats {
@@ -806,6 +1604,117 @@ TwStatus tw_server_is_accepting(TwServer server, uint32_t *is_accepting);
 // Changes the peer limit. A limit below the present number puts nobody out.
 TwStatus tw_server_set_max_peers(TwServer server, uint32_t max_peers);
 
+// Writes or reads a flag, as one bit.
+TwStatus tw_bit_stream_bool(struct TwBitStream *stream, uint32_t *value);
+
+// Writes or reads an unsigned number of 8 bits.
+TwStatus tw_bit_stream_u8(struct TwBitStream *stream, uint8_t *value);
+
+// Writes or reads an unsigned number of 16 bits.
+TwStatus tw_bit_stream_u16(struct TwBitStream *stream, uint16_t *value);
+
+// Writes or reads an unsigned number of 32 bits.
+TwStatus tw_bit_stream_u32(struct TwBitStream *stream, uint32_t *value);
+
+// Writes or reads an unsigned number of 64 bits.
+TwStatus tw_bit_stream_u64(struct TwBitStream *stream, uint64_t *value);
+
+// Writes or reads a signed number of 8 bits.
+TwStatus tw_bit_stream_i8(struct TwBitStream *stream, int8_t *value);
+
+// Writes or reads a signed number of 16 bits.
+TwStatus tw_bit_stream_i16(struct TwBitStream *stream, int16_t *value);
+
+// Writes or reads a signed number of 32 bits.
+TwStatus tw_bit_stream_i32(struct TwBitStream *stream, int32_t *value);
+
+// Writes or reads a signed number of 64 bits.
+TwStatus tw_bit_stream_i64(struct TwBitStream *stream, int64_t *value);
+
+// Writes or reads a 32-bit float.
+TwStatus tw_bit_stream_float(struct TwBitStream *stream, float *value);
+
+// Writes or reads a 64-bit float.
+TwStatus tw_bit_stream_double(struct TwBitStream *stream, double *value);
+
+// Writes or reads two floats.
+TwStatus tw_bit_stream_vec2(struct TwBitStream *stream, struct TwVec2 *value);
+
+// Writes or reads three floats.
+TwStatus tw_bit_stream_vec3(struct TwBitStream *stream, struct TwVec3 *value);
+
+// Writes or reads four floats.
+TwStatus tw_bit_stream_vec4(struct TwBitStream *stream, struct TwVec4 *value);
+
+// Writes or reads a rotation, as four floats.
+TwStatus tw_bit_stream_quat(struct TwBitStream *stream, struct TwQuat *value);
+
+// Writes or reads a Unicode scalar value, in 21 bits.
+TwStatus tw_bit_stream_char(struct TwBitStream *stream, uint32_t *value);
+
+// Writes or reads a number that fits `bits` bits, from 0 to 64.
+TwStatus tw_bit_stream_bits(struct TwBitStream *stream, uint64_t *value, uint32_t bits);
+
+// Writes or reads a number from `min` to `max`, in as few bits as that needs.
+TwStatus tw_bit_stream_range(struct TwBitStream *stream, int64_t *value, int64_t min, int64_t max);
+
+// Writes or reads a number in fewer bits the smaller it is. This is also the form of a peer, of an entity, and of the
+// length that a list or a dictionary starts with.
+TwStatus tw_bit_stream_count(struct TwBitStream *stream, uint64_t *value);
+
+// Writes or reads a float from `min` to `max`, rounded to a multiple of `precision`.
+TwStatus tw_bit_stream_quantised(struct TwBitStream *stream, float *value, float min, float max, float precision);
+
+// Writes or reads three floats, each from `min` to `max`, rounded to a multiple of `precision`.
+TwStatus tw_bit_stream_quantised_vec3(struct TwBitStream *stream,
+                                      struct TwVec3 *value,
+                                      float min,
+                                      float max,
+                                      float precision);
+
+// Writes or reads a rotation, kept to within `degrees`, from 0.005 to 45.
+TwStatus tw_bit_stream_rotation(struct TwBitStream *stream, struct TwQuat *value, float degrees);
+
+// Writes `count` bytes, or reads up to `capacity` and sets `count`.
+//
+// If there are more than fit, it sets `count` all the same and fails with `TW_STATUS_LIMIT_REACHED`.
+TwStatus tw_bit_stream_bytes(struct TwBitStream *stream, uint8_t *value, uint32_t capacity, uint32_t *count);
+
+// Like `tw_bit_stream_bytes`, for UTF-8. What is read gets a zero byte after it, which needs room and is not counted.
+TwStatus tw_bit_stream_string(struct TwBitStream *stream, char *value, uint32_t capacity, uint32_t *count);
+
+// Passes over bits of a stream that reads.
+TwStatus tw_bit_stream_skip(struct TwBitStream *stream, uint32_t bits);
+
+// Calls an RPC on clients that see an entity. A call for all or all but one is buffered, if the RPC says so.
+//
+// `target` is a `TwCallTarget`, and `peer` counts only where that names one.
+TwStatus tw_server_call(TwServer server,
+                        TwEntityId entity,
+                        TwRpcId rpc,
+                        uint32_t target,
+                        TwPeerId peer,
+                        const struct TwValue *arguments,
+                        uint32_t count);
+
+// Calls an RPC on the server or, if the RPC is relayed, on clients that see the entity.
+//
+// `target` is a `TwCallTarget`, and `peer` counts only where that names one.
+TwStatus tw_client_call(TwClient client,
+                        TwEntityId entity,
+                        TwRpcId rpc,
+                        uint32_t target,
+                        TwPeerId peer,
+                        const struct TwValue *arguments,
+                        uint32_t count);
+
+// Forgets an entity's buffered calls, of one RPC or with `TW_NO_ID` of all, and gives how many there were.
+TwStatus tw_server_remove_buffered(TwServer server, TwEntityId entity, TwRpcId rpc, uint32_t *count);
+
+// Forgets the buffered calls on all entities that a peer made, or with 0 the server, and gives how many there were.
+// The peer may have left.
+TwStatus tw_server_remove_buffered_from(TwServer server, TwPeerId sender, uint32_t *count);
+
 // Frees a client at once, with a goodbye to its server that may be lost. A client that has ended needs this too.
 TwStatus tw_client_destroy(TwClient client);
 
@@ -841,14 +1750,15 @@ TwStatus tw_client_send(TwClient client, TwChannel channel, const uint8_t *data,
 // Until the server has proven one, it fails with `TW_STATUS_NOT_CONNECTED`.
 TwStatus tw_client_get_server_key(TwClient client, struct TwPublicKey *key);
 
-// Gives the map that the client is in, or 0.
-TwStatus tw_client_get_map(TwClient client, TwMapId *map);
+// Creates an entity of the client's own, which it can use at once. The next poll has its event. If the server refuses
+// it, a denial follows and the entity leaves.
+TwStatus tw_client_spawn(TwClient client, const struct TwSpawn *spawn, TwEntityId *entity);
 
-// Gives the settings of the client's map. In none, it fails with `TW_STATUS_INVALID_OPERATION`.
-TwStatus tw_client_get_map_config(TwClient client, struct TwMapConfig *config);
+// Asks the server to despawn an entity that the client owns. It leaves when the server has.
+TwStatus tw_client_despawn(TwClient client, TwEntityId entity);
 
-// Gives the client's avatar, or 0 if it is in no map.
-TwStatus tw_client_get_avatar(TwClient client, TwEntityId *avatar);
+// Gives an entity's kind, map, owner and parent.
+TwStatus tw_client_get_entity_info(TwClient client, TwEntityId entity, struct TwEntityInfo *info);
 
 // Lists the entities in view.
 TwStatus tw_client_list_entities(TwClient client, TwEntityId *entities, uint32_t capacity, uint32_t *count);
@@ -861,8 +1771,18 @@ TwStatus tw_client_set_poses(TwClient client, const TwEntityId *entities, const 
 // the first failure is reported.
 TwStatus tw_client_get_poses(TwClient client, const TwEntityId *entities, struct TwPose *poses, uint32_t count);
 
-// Gives the peer that owns an entity in view, or 0 if the server does.
-TwStatus tw_client_get_owner(TwClient client, TwEntityId entity, TwPeerId *owner);
+// Like `tw_client_get_poses`, but gives where each entity is in its map, and not relative to its parent.
+TwStatus tw_client_get_map_poses(TwClient client, const TwEntityId *entities, struct TwPose *poses, uint32_t count);
+
+// Asks the server to attach an entity that the client moves to a parent, or with 0 to none, at a pose relative to
+// that. With a null `pose` it stays where it is. Poses are relative to the old parent until the event.
+TwStatus tw_client_set_parent(TwClient client, TwEntityId entity, TwEntityId parent, const struct TwPose *pose);
+
+// Gives the entity in view that has this scene key, or 0.
+TwStatus tw_client_find_scene_entity(TwClient client, uint64_t scene_key, TwEntityId *entity);
+
+// Gives the client's player, or 0 while none is in view.
+TwStatus tw_client_get_player(TwClient client, TwEntityId *player);
 
 // Fills in the default settings. `size` is `sizeof(TwLoopConfig)`.
 TwStatus tw_loop_config_default(struct TwLoopConfig *config, uint32_t size);
@@ -872,9 +1792,6 @@ TwStatus tw_server_config_default(struct TwServerConfig *config, uint32_t size);
 
 // Fills in the default settings. `size` is `sizeof(TwClientConfig)`.
 TwStatus tw_client_config_default(struct TwClientConfig *config, uint32_t size);
-
-// Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
-TwStatus tw_map_config_default(struct TwMapConfig *config, uint32_t size);
 
 // Starts a server with no sockets, whose packets the game carries. A server with sockets takes such packets too.
 TwStatus tw_loop_listen_custom(TwLoop net, const struct TwServerConfig *config, TwServer *server);
@@ -892,6 +1809,18 @@ TwStatus tw_server_push(TwServer server, TwRemoteId remote, const uint8_t *data,
 
 // Hands a client a packet from its server. The next poll reads it.
 TwStatus tw_client_push(TwClient client, const uint8_t *data, uint32_t size);
+
+// Fills in the defaults. `size` is `sizeof(TwKind)`.
+TwStatus tw_kind_default(struct TwKind *kind, uint32_t size);
+
+// Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
+TwStatus tw_pose_settings_default(struct TwPoseSettings *pose, uint32_t size);
+
+// Fills in the defaults. `size` is `sizeof(TwVariable)`.
+TwStatus tw_variable_default(struct TwVariable *variable, uint32_t size);
+
+// Fills in the defaults. `size` is `sizeof(TwRpc)`.
+TwStatus tw_rpc_default(struct TwRpc *rpc, uint32_t size);
 
 // Reads a public key from 64 hexadecimal digits.
 TwStatus tw_public_key_parse(const char *text, struct TwPublicKey *key);
@@ -935,7 +1864,7 @@ TwStatus tw_abi_version(uint32_t *version);
 // Gives the name of the wire protocol, which both sides of a connection must share. The text is never freed.
 TwStatus tw_library_get_protocol(const char **name);
 
-// Destroys every loop, server, client, sim and ticker, and frees their ports. Their handles stay stale for good.
+// Destroys every loop, server, client, sim, ticker and schema, and frees their ports. Their handles stay stale.
 //
 // It may be called at any time, from any thread, and any number of times. The library can be used again afterwards.
 TwStatus tw_library_close(void);
@@ -949,6 +1878,18 @@ TwStatus tw_reason_get_name(uint32_t reason, const char **name);
 // Gives a sentence that explains a `TwReason`. The text is never freed.
 TwStatus tw_reason_get_description(uint32_t reason, const char **description);
 
+// Gives the name of a `TwPeerAction`, such as `spawn`. The text is never freed.
+TwStatus tw_peer_action_get_name(uint32_t action, const char **name);
+
+// Gives a sentence that explains a `TwPeerAction`. The text is never freed.
+TwStatus tw_peer_action_get_description(uint32_t action, const char **description);
+
+// Gives the name of a `TwDenial`, such as `not_owner`. The text is never freed.
+TwStatus tw_denial_get_name(uint32_t denial, const char **name);
+
+// Gives a sentence that explains a `TwDenial`. The text is never freed.
+TwStatus tw_denial_get_description(uint32_t denial, const char **description);
+
 // Keeps the lines of this `TwLogLevel` and those that matter more. It starts at `TW_LOG_LEVEL_WARN`.
 TwStatus tw_log_set_level(uint32_t level);
 
@@ -956,6 +1897,50 @@ TwStatus tw_log_set_level(uint32_t level);
 //
 // At most 1,024 lines are kept between calls. If there were more, a last line says how many.
 TwStatus tw_log_poll(struct TwLogBatch *batch);
+
+// Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
+TwStatus tw_map_config_default(struct TwMapConfig *config, uint32_t size);
+
+// Readies the struct for a call to fill in. `size` is `sizeof(TwPeerInfo)`.
+TwStatus tw_peer_info_default(struct TwPeerInfo *info, uint32_t size);
+
+// Creates a map. A null `config` gives the defaults.
+TwStatus tw_server_create_map(TwServer server, const struct TwMapConfig *config, TwMapId *map);
+
+// Removes a map and despawns its entities. Its peers leave it, and stay connected.
+TwStatus tw_server_remove_map(TwServer server, TwMapId map);
+
+// Lists the maps.
+TwStatus tw_server_list_maps(TwServer server, TwMapId *maps, uint32_t capacity, uint32_t *count);
+
+// Gives a map's settings. Its name is lent until the next call on this loop that lends.
+TwStatus tw_server_get_map_config(TwServer server, TwMapId map, struct TwMapConfig *config);
+
+// Sends a peer to a map, out of any that it was in. It gets the map's entities once it has said that it is ready.
+//
+// What it owns stays where it is, its player too: bring that along with `tw_server_move_entity`.
+TwStatus tw_server_enter_map(TwServer server, TwPeerId peer, TwMapId map);
+
+// Takes a peer out of its map, if it is in one. It stays connected, and keeps what it owns.
+TwStatus tw_server_leave_map(TwServer server, TwPeerId peer);
+
+// Gives a peer's map, its readiness and its player.
+TwStatus tw_server_get_peer_info(TwServer server, TwPeerId peer, struct TwPeerInfo *info);
+
+// Gives the map that the client is in, or 0.
+TwStatus tw_client_get_map(TwClient client, TwMapId *map);
+
+// Gives the settings of the client's map. Its name is lent until the next call on this loop that lends.
+//
+// In no map, it fails with `TW_STATUS_INVALID_OPERATION`.
+TwStatus tw_client_get_map_config(TwClient client, struct TwMapConfig *config);
+
+// Says that the client has loaded a map, so that its entities come. If it has been sent on to another map meanwhile,
+// nothing happens.
+TwStatus tw_client_ready(TwClient client, TwMapId map);
+
+// Gives a flag: whether the client has said that it is ready in its present map.
+TwStatus tw_client_is_ready(TwClient client, uint32_t *is_ready);
 
 // Creates a loop on the real network. A null `config` gives the defaults.
 TwStatus tw_loop_create(const struct TwLoopConfig *config, TwLoop *net);
@@ -970,6 +1955,14 @@ TwStatus tw_loop_listen(TwLoop net, const char *address, const struct TwServerCo
 
 // Starts a client that joins `HOST` or `HOST:PORT`. An event tells how that went. A null `config` gives the defaults.
 TwStatus tw_loop_connect(TwLoop net, const char *address, const struct TwClientConfig *config, TwClient *client);
+
+// Starts a server with no socket, for a game that is played offline. `tw_server_join` gives it its players.
+TwStatus tw_loop_listen_offline(TwLoop net, const struct TwServerConfig *config, TwServer *server);
+
+// Starts a client of a server, in that server's loop: the host's player. Its packets stay in memory.
+//
+// It needs no ticket. Where `config` is null, or has no game's name or no password, it takes the server's.
+TwStatus tw_server_join(TwServer server, const struct TwClientConfig *config, TwClient *client);
 
 // Reads the network, sends what timers owe, and gives the events.
 //
@@ -992,6 +1985,59 @@ TwStatus tw_loop_get_date(TwLoop net, uint64_t *date);
 // Does this to all of the loop's packets, once on their way out and once on their way in. Null switches it off.
 TwStatus tw_loop_set_conditions(TwLoop net, const struct TwConditions *conditions);
 
+// Gives the peer that owns an entity, or 0 if the server does.
+TwStatus tw_server_get_owner(TwServer server, TwEntityId entity, TwPeerId *owner);
+
+// Lists the entities that a peer owns.
+TwStatus tw_server_list_owned(TwServer server, TwPeerId peer, TwEntityId *entities, uint32_t capacity, uint32_t *count);
+
+// Hands an entity to a peer, or with 0 to the server, whatever its kind and its lock say. With a new owner it is
+// unlocked, and is nobody's player.
+TwStatus tw_server_set_owner(TwServer server, TwEntityId entity, TwPeerId owner);
+
+// Sets a flag: whether requests to own an entity are denied.
+TwStatus tw_server_set_locked(TwServer server, TwEntityId entity, uint32_t is_locked);
+
+// Makes an entity a peer's player, and hands it to that peer if need be. With 0 the peer has no player.
+TwStatus tw_server_set_player(TwServer server, TwPeerId peer, TwEntityId player);
+
+// Answers a request to own an entity, and gives a flag: whether the peer has the entity by that. It has not when the
+// request has ended meanwhile: another peer got the entity, or five seconds have passed.
+TwStatus tw_server_answer_request(TwServer server,
+                                  TwPeerId peer,
+                                  TwEntityId entity,
+                                  uint32_t is_granted,
+                                  uint32_t *is_owner);
+
+// Gives the user that a peer is: what `tw_server_set_user` said, or else its ticket, or else empty text. It is lent
+// until the next call on this loop that lends.
+TwStatus tw_server_get_user(TwServer server, TwPeerId peer, const char **user);
+
+// Says which user a peer is, for a game with a login of its own. Entities that wait for that user pass to it.
+TwStatus tw_server_set_user(TwServer server, TwPeerId peer, const char *user);
+
+// Gives the peer that owns an entity in view, or 0 if the server does.
+TwStatus tw_client_get_owner(TwClient client, TwEntityId entity, TwPeerId *owner);
+
+// Asks to own an entity, which the client can move at once. A change of owner follows, or else a denial and, if the
+// client has moved the entity, a move that puts it back.
+TwStatus tw_client_request_ownership(TwClient client, TwEntityId entity);
+
+// Hands an entity to the server, after its last pose and writes.
+TwStatus tw_client_release_ownership(TwClient client, TwEntityId entity);
+
+// Hands an entity to another peer that sees it. Its kind has to grant requests.
+TwStatus tw_client_give_ownership(TwClient client, TwEntityId entity, TwPeerId peer);
+
+// Sets a flag: whether others' requests for an entity that the client owns are denied.
+TwStatus tw_client_set_locked(TwClient client, TwEntityId entity, uint32_t is_locked);
+
+// Gives where a child with `pose` is, when its parent has the pose `parent`.
+TwStatus tw_pose_within(const struct TwPose *pose, const struct TwPose *parent, struct TwPose *result);
+
+// Gives the pose that a child of `parent` needs, to be at `pose`.
+TwStatus tw_pose_relative_to(const struct TwPose *pose, const struct TwPose *parent, struct TwPose *result);
+
 // Gives how far the oldest undelivered message to a peer on a channel has come.
 TwStatus tw_server_get_send_progress(TwServer server, TwPeerId peer, TwChannel channel, struct TwProgress *progress);
 
@@ -1003,6 +2049,87 @@ TwStatus tw_client_get_send_progress(TwClient client, TwChannel channel, struct 
 
 // Gives how far the message that the server is sending on a channel has come.
 TwStatus tw_client_get_receive_progress(TwClient client, TwChannel channel, struct TwProgress *progress);
+
+// Sets up to 256 bytes that the roster shows beside a peer, such as its name and team.
+TwStatus tw_server_set_roster_data(TwServer server, TwPeerId peer, const uint8_t *data, uint32_t size);
+
+// Gives every peer of the server, this one among them, if the server keeps a roster. The entries are lent until the
+// next call on this loop that lends.
+TwStatus tw_client_get_roster(TwClient client, struct TwRosterBatch *batch);
+
+// Creates a schema with no kinds.
+TwStatus tw_schema_create(TwSchema *schema);
+
+// Creates a schema from TOML. An error names the line and the cause.
+TwStatus tw_schema_parse(const char *toml, TwSchema *schema);
+
+// Creates a schema from a TOML file. An error names the file, the line and the cause.
+TwStatus tw_schema_load(const char *path, TwSchema *schema);
+
+// Creates a copy of the server's schema. Destroy it when you are done with it.
+TwStatus tw_server_get_schema(TwServer server, TwSchema *schema);
+
+// Creates a copy of the schema in use: the client's own, or the server's if it brought none. Destroy it when you are
+// done with it.
+//
+// Unless the client is connected, it fails with `TW_STATUS_NOT_CONNECTED`.
+TwStatus tw_client_get_schema(TwClient client, TwSchema *schema);
+
+// Destroys a schema. Servers and clients keep the copies that they have made.
+TwStatus tw_schema_destroy(TwSchema schema);
+
+// Gives the schema as TOML. The text is lent until this is next called on the schema, or that is destroyed.
+TwStatus tw_schema_format(TwSchema schema, const char **toml);
+
+// Writes a TOML file, in place of any that is there.
+TwStatus tw_schema_save(TwSchema schema, const char *path);
+
+// Adds a kind. A null `pose` gives the defaults. Kinds are numbered in the order in which they are added, and so are a
+// kind's members.
+TwStatus tw_schema_add_kind(TwSchema schema,
+                            const struct TwKind *kind,
+                            const struct TwPoseSettings *pose,
+                            TwKindId *id);
+
+// Adds a variable to a kind.
+TwStatus tw_schema_add_variable(TwSchema schema, TwKindId kind, const struct TwVariable *variable, TwVariableId *id);
+
+// Adds an RPC to a kind.
+TwStatus tw_schema_add_rpc(TwSchema schema, TwKindId kind, const struct TwRpc *rpc, TwRpcId *id);
+
+// Gives the kind with this name.
+TwStatus tw_schema_find_kind(TwSchema schema, const char *name, TwKindId *id);
+
+// Gives a kind's variable with this name.
+TwStatus tw_schema_find_variable(TwSchema schema, TwKindId kind, const char *name, TwVariableId *id);
+
+// Gives a kind's RPC with this name.
+TwStatus tw_schema_find_rpc(TwSchema schema, TwKindId kind, const char *name, TwRpcId *id);
+
+// Lists the kinds, in order.
+TwStatus tw_schema_list_kinds(TwSchema schema, TwKindId *kinds, uint32_t capacity, uint32_t *count);
+
+// Lists a kind's variables, in order.
+TwStatus tw_schema_list_variables(TwSchema schema,
+                                  TwKindId kind,
+                                  TwVariableId *variables,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+// Lists a kind's RPCs, in order.
+TwStatus tw_schema_list_rpcs(TwSchema schema, TwKindId kind, TwRpcId *rpcs, uint32_t capacity, uint32_t *count);
+
+// Gives a kind's settings. Its name is lent until the schema is destroyed.
+TwStatus tw_schema_get_kind(TwSchema schema, TwKindId id, struct TwKind *kind);
+
+// Gives how a kind's poses are sent.
+TwStatus tw_schema_get_pose_settings(TwSchema schema, TwKindId kind, struct TwPoseSettings *pose);
+
+// Gives a variable's settings. Its name and its type are lent until the schema is destroyed.
+TwStatus tw_schema_get_variable(TwSchema schema, TwVariableId id, struct TwVariable *variable);
+
+// Gives an RPC's settings. Its name and its parameters are lent until the schema is destroyed.
+TwStatus tw_schema_get_rpc(TwSchema schema, TwRpcId id, struct TwRpc *rpc);
 
 // Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
 TwStatus tw_server_destroy(TwServer server);
@@ -1019,8 +2146,8 @@ TwStatus tw_server_flush(TwServer server);
 // Gives the address at which the server listens, with the real port where 0 was asked for.
 TwStatus tw_server_get_address(TwServer server, struct TwAddress *address);
 
-// Gives the server's settings, with null for its key and its password. What they point to is lent until
-// the server is destroyed.
+// Gives the server's settings, with null for its key and its password, and 0 for its schema. What they point to is
+// lent until the server is destroyed.
 TwStatus tw_server_get_config(TwServer server, struct TwServerConfig *config);
 
 // Gives the last tick that was flushed.
@@ -1044,6 +2171,17 @@ TwStatus tw_server_send(TwServer server, TwPeerId peer, TwChannel channel, const
 // Queues a message for every peer. A peer whose queue cannot take a reliable one is disconnected as too slow.
 TwStatus tw_server_broadcast(TwServer server, TwChannel channel, const uint8_t *data, uint32_t size);
 
+// Queues a message for some peers, as `tw_server_broadcast` does for all. Those that have left are passed over.
+TwStatus tw_server_send_to_peers(TwServer server,
+                                 const TwPeerId *peers,
+                                 uint32_t peer_count,
+                                 TwChannel channel,
+                                 const uint8_t *data,
+                                 uint32_t size);
+
+// Queues a message for the peers that are ready in a map, as `tw_server_broadcast` does for all.
+TwStatus tw_server_send_to_map(TwServer server, TwMapId map, TwChannel channel, const uint8_t *data, uint32_t size);
+
 // Disconnects a peer, with text for its player, which may be null.
 TwStatus tw_server_kick(TwServer server, TwPeerId peer, const char *text);
 
@@ -1053,27 +2191,14 @@ TwStatus tw_server_is_suspended(TwServer server, TwPeerId peer, uint32_t *is_sus
 // Sets the most bytes a second that one peer is sent, in place of the config's. 0 is no limit.
 TwStatus tw_server_set_bytes_per_second(TwServer server, TwPeerId peer, uint32_t cap);
 
-// Creates a map. A null `config` gives the defaults.
-TwStatus tw_server_create_map(TwServer server, const struct TwMapConfig *config, TwMapId *map);
+// Creates an entity in a map.
+TwStatus tw_server_spawn(TwServer server, TwMapId map, const struct TwSpawn *spawn, TwEntityId *entity);
 
-// Gives a map's settings.
-TwStatus tw_server_get_map_config(TwServer server, TwMapId map, struct TwMapConfig *config);
-
-// Creates an entity that the server owns.
-TwStatus tw_server_spawn(TwServer server, TwMapId map, const struct TwPose *pose, TwEntityId *entity);
-
-// Removes an entity.
+// Removes an entity. Its children stay where they are, with no parent.
 TwStatus tw_server_despawn(TwServer server, TwEntityId entity);
 
-// Sets the poses of `count` entities. If some are refused, the rest are still set and the first failure is reported.
-TwStatus tw_server_set_poses(TwServer server, const TwEntityId *entities, const struct TwPose *poses, uint32_t count);
-
-// Gives the quantised poses of `count` entities. An unknown one gets a pose at the origin, the rest are still read,
-// and the first failure is reported.
-TwStatus tw_server_get_poses(TwServer server, const TwEntityId *entities, struct TwPose *poses, uint32_t count);
-
-// Gives the peer that owns an entity, or 0 if the server does.
-TwStatus tw_server_get_owner(TwServer server, TwEntityId entity, TwPeerId *owner);
+// Gives an entity's kind, map, owner and parent.
+TwStatus tw_server_get_entity_info(TwServer server, TwEntityId entity, struct TwEntityInfo *info);
 
 // Lists the entities of a map.
 TwStatus tw_server_list_entities(TwServer server,
@@ -1082,21 +2207,67 @@ TwStatus tw_server_list_entities(TwServer server,
                                  uint32_t capacity,
                                  uint32_t *count);
 
-// Puts a peer in a map, out of any earlier one, and gives its new avatar.
-TwStatus tw_server_enter_map(TwServer server,
-                             TwPeerId peer,
-                             TwMapId map,
-                             const struct TwPose *pose,
-                             TwEntityId *avatar);
+// Sets the poses of `count` entities. If some are refused, the rest are still set and the first failure is reported.
+TwStatus tw_server_set_poses(TwServer server, const TwEntityId *entities, const struct TwPose *poses, uint32_t count);
 
-// Takes a peer out of its map, and removes its avatar.
-TwStatus tw_server_leave_map(TwServer server, TwPeerId peer);
+// Gives the quantised poses of `count` entities. An unknown one gets a pose at the origin, the rest are still read,
+// and the first failure is reported.
+TwStatus tw_server_get_poses(TwServer server, const TwEntityId *entities, struct TwPose *poses, uint32_t count);
 
-// Gives a peer's avatar, or 0 if it is in no map.
-TwStatus tw_server_get_avatar(TwServer server, TwPeerId peer, TwEntityId *avatar);
+// Like `tw_server_get_poses`, but gives where each entity is in its map, and not relative to its parent.
+TwStatus tw_server_get_map_poses(TwServer server, const TwEntityId *entities, struct TwPose *poses, uint32_t count);
+
+// Attaches an entity to a parent in the same map, or with 0 to none, at a pose relative to that. With a null `pose` it
+// stays where it is.
+TwStatus tw_server_set_parent(TwServer server, TwEntityId entity, TwEntityId parent, const struct TwPose *pose);
+
+// Lists the entities that are attached to one.
+TwStatus tw_server_list_children(TwServer server,
+                                 TwEntityId entity,
+                                 TwEntityId *children,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// Gives the entity of a map that has this scene key, or 0.
+TwStatus tw_server_find_scene_entity(TwServer server, TwMapId map, uint64_t scene_key, TwEntityId *entity);
+
+// Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids, owners,
+// variables and buffered calls, and lose their scene keys.
+TwStatus tw_server_move_entity(TwServer server, TwEntityId entity, TwMapId map, const struct TwPose *pose);
+
+// Despawns all that a peer owns, and gives how many entities that was.
+TwStatus tw_server_despawn_owned(TwServer server, TwPeerId peer, uint32_t *count);
 
 // Lists the entities in a peer's view, as of the last flush.
 TwStatus tw_server_list_view(TwServer server, TwPeerId peer, TwEntityId *entities, uint32_t capacity, uint32_t *count);
+
+// Gives a flag: whether the rules let a peer see an entity now.
+TwStatus tw_server_is_visible(TwServer server, TwPeerId peer, TwEntityId entity, uint32_t *is_visible);
+
+// Sets who sees one entity to a `TwVisibility`, in place of what its kind says.
+TwStatus tw_server_set_visibility(TwServer server, TwEntityId entity, uint32_t visibility);
+
+// Puts an entity into a group, or with 0 into none. Then only peers that have the group switched on can see it.
+TwStatus tw_server_set_group(TwServer server, TwEntityId entity, uint32_t group);
+
+// Sets a flag: whether a group is on for a peer. All are off at first, and stay as they are when it changes maps.
+TwStatus tw_server_switch_group(TwServer server, TwPeerId peer, uint32_t group, uint32_t is_on);
+
+// Shows an entity to one peer in its map, or hides it, or ends that. `sight` is a `TwOverride`.
+TwStatus tw_server_set_override(TwServer server, TwPeerId peer, TwEntityId entity, uint32_t sight);
+
+// Centres a peer's view on an entity or on a point. With 0 and null, it is on the peer's player.
+TwStatus tw_server_set_view_centre(TwServer server, TwPeerId peer, TwEntityId entity, const struct TwVec3 *point);
+
+// Sets how far a peer sees entities of one kind or, with `TW_NO_ID`, of all that have no radius of their own. A radius
+// of 0 takes the setting back.
+TwStatus tw_server_set_view_radius(TwServer server, TwPeerId peer, TwKindId kind, float radius);
+
+// Gives a flag: whether an entity is in view now.
+TwStatus tw_client_sees(TwClient client, TwEntityId entity, uint32_t *is_seen);
+
+// Sets a flag: whether one of the map's open groups is on.
+TwStatus tw_client_switch_group(TwClient client, uint32_t group, uint32_t is_on);
 
 // Fills in a perfect network. `size` is `sizeof(TwConditions)`.
 TwStatus tw_conditions_default(struct TwConditions *conditions, uint32_t size);
@@ -1134,6 +2305,12 @@ TwStatus tw_sim_change_address(TwSim sim, TwLoop net);
 // Makes a name stand for IP addresses, which spaces separate. Only `localhost` is known otherwise.
 TwStatus tw_sim_set_name(TwSim sim, const char *name, const char *addresses);
 
+// Fills in the defaults. `size` is `sizeof(TwSpawn)`.
+TwStatus tw_spawn_default(struct TwSpawn *spawn, uint32_t size);
+
+// Readies the struct for a call to fill in. `size` is `sizeof(TwEntityInfo)`.
+TwStatus tw_entity_info_default(struct TwEntityInfo *info, uint32_t size);
+
 // Readies the struct for a call to fill in. `size` is `sizeof(TwServerStats)`.
 TwStatus tw_server_stats_default(struct TwServerStats *stats, uint32_t size);
 
@@ -1167,8 +2344,180 @@ TwStatus tw_ticket_key_sign(const struct TwTicketKey *key,
                             uint32_t capacity,
                             uint32_t *count);
 
+// Gives a variable's value. What that points to is lent until the next call on this loop that lends.
+TwStatus tw_server_get_variable(TwServer server, TwEntityId entity, TwVariableId variable, struct TwValue *value);
+
+// Gives a list's item at an index, or a dictionary's at a key, or no value if there is none. What that points to is
+// lent until the next call on this loop that lends.
+TwStatus tw_server_get_item(TwServer server,
+                            TwEntityId entity,
+                            TwVariableId variable,
+                            const struct TwValue *key,
+                            struct TwValue *item);
+
+// Sets a variable. If it is one that the entity's owner writes, that peer's writes on their way are dropped.
+TwStatus tw_server_set_variable(TwServer server, TwEntityId entity, TwVariableId variable, const struct TwValue *value);
+
+// Changes a part of a list or a dictionary, or any variable as a whole. `edit` is a `TwEditType`, and a `key` or a
+// `value` that it has no use for may be null.
+TwStatus tw_server_edit_variable(TwServer server,
+                                 TwEntityId entity,
+                                 TwVariableId variable,
+                                 uint32_t edit,
+                                 const struct TwValue *key,
+                                 const struct TwValue *value);
+
+// Gives a variable's value. What that points to is lent until the next call on this loop that lends.
+TwStatus tw_client_get_variable(TwClient client, TwEntityId entity, TwVariableId variable, struct TwValue *value);
+
+// Gives a list's item at an index, or a dictionary's at a key, or no value if there is none. What that points to is
+// lent until the next call on this loop that lends.
+TwStatus tw_client_get_item(TwClient client,
+                            TwEntityId entity,
+                            TwVariableId variable,
+                            const struct TwValue *key,
+                            struct TwValue *item);
+
+// Sets a variable that the owner writes, on an entity that the client owns.
+TwStatus tw_client_set_variable(TwClient client, TwEntityId entity, TwVariableId variable, const struct TwValue *value);
+
+// Changes a part of a list or a dictionary, or any variable as a whole. `edit` is a `TwEditType`, and a `key` or a
+// `value` that it has no use for may be null.
+TwStatus tw_client_edit_variable(TwClient client,
+                                 TwEntityId entity,
+                                 TwVariableId variable,
+                                 uint32_t edit,
+                                 const struct TwValue *key,
+                                 const struct TwValue *value);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
 
 #endif  /* TICKWIRE_H */
+
+#ifndef TICKWIRE_INLINE_H
+#define TICKWIRE_INLINE_H
+
+// Values and bit streams on the stack. These point to the text, bytes and items that they are given, and copy none.
+
+static inline TwValue tw_value_tagged(TwValueTag tag, uint32_t count) {
+    TwValue value;
+    memset(&value, 0, sizeof value);
+    value.tag = tag;
+    value.count = count;
+    return value;
+}
+
+static inline TwValue tw_value_bool(int flag) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_BOOL, 0);
+    value.data.flag = flag != 0;
+    return value;
+}
+
+static inline TwValue tw_value_int(int64_t number) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_INT, 0);
+    value.data.int64 = number;
+    return value;
+}
+
+static inline TwValue tw_value_u64(uint64_t number) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_U64, 0);
+    value.data.uint64 = number;
+    return value;
+}
+
+static inline TwValue tw_value_float(float number) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_FLOAT, 0);
+    value.data.float32 = number;
+    return value;
+}
+
+static inline TwValue tw_value_double(double number) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_DOUBLE, 0);
+    value.data.float64 = number;
+    return value;
+}
+
+static inline TwValue tw_value_vec2(TwVec2 parts) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_VEC2, 0);
+    value.data.vec2 = parts;
+    return value;
+}
+
+static inline TwValue tw_value_vec3(TwVec3 parts) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_VEC3, 0);
+    value.data.vec3 = parts;
+    return value;
+}
+
+static inline TwValue tw_value_vec4(TwVec4 parts) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_VEC4, 0);
+    value.data.vec4 = parts;
+    return value;
+}
+
+static inline TwValue tw_value_quat(TwQuat parts) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_QUAT, 0);
+    value.data.quat = parts;
+    return value;
+}
+
+static inline TwValue tw_value_string(const char *text) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_STRING, text ? (uint32_t)strlen(text) : 0);
+    value.data.text = text;
+    return value;
+}
+
+static inline TwValue tw_value_bytes(const void *bytes, uint32_t count) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_BYTES, count);
+    value.data.bytes = (const uint8_t *)bytes;
+    return value;
+}
+
+static inline TwValue tw_value_peer(TwPeerId peer) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_PEER, 0);
+    value.data.peer = peer;
+    return value;
+}
+
+static inline TwValue tw_value_entity(TwEntityId entity) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_ENTITY, 0);
+    value.data.entity = entity;
+    return value;
+}
+
+static inline TwValue tw_value_list(const TwValue *items, uint32_t count) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_LIST, count);
+    value.data.items = items;
+    return value;
+}
+
+static inline TwValue tw_value_dictionary(const TwValue *items, uint32_t count) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_DICTIONARY, count);
+    value.data.items = items;
+    return value;
+}
+
+static inline TwValue tw_value_struct(const TwValue *items, uint32_t count) {
+    TwValue value = tw_value_tagged(TW_VALUE_TAG_STRUCT, count);
+    value.data.items = items;
+    return value;
+}
+
+static inline TwBitStream tw_bit_stream_writer(void *buffer, uint32_t capacity) {
+    TwBitStream stream = {(uint8_t *)buffer, 0, capacity, 0};
+    return stream;
+}
+
+static inline TwBitStream tw_bit_stream_reader(const void *bytes, uint32_t count) {
+    TwBitStream stream = {(uint8_t *)(uintptr_t)bytes, 0, count, 1};
+    return stream;
+}
+
+// The bytes that a stream has written or read, with the last one counted whole.
+static inline uint32_t tw_bit_stream_size(const TwBitStream *stream) {
+    return (uint32_t)((stream->position + 7) / 8);
+}
+
+#endif  // TICKWIRE_INLINE_H

@@ -1,6 +1,7 @@
 //! The committed header and C# imports are what the generators write from `ffi/src`.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use tickwire_tests::build::scratch_dir;
@@ -27,18 +28,23 @@ fn the_header_is_fresh() {
     check("include/tickwire.h", &String::from_utf8(header).unwrap());
 }
 
-fn enums_file() -> PathBuf {
-    root().join("ffi/src/api/enums.rs")
+/// The files of enums, and the rest.
+fn api_files() -> (Vec<PathBuf>, Vec<PathBuf>) {
+    sources_in(&root().join("ffi/src/api")).into_iter().partition(|file| file.to_string_lossy().ends_with("enums.rs"))
 }
 
-fn enum_names() -> Vec<String> {
-    let source = fs::read_to_string(enums_file()).unwrap();
+static ENUM_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let source: String = api_files().0.into_iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     source.lines().filter_map(|line| Some(line.strip_prefix("pub enum ")?.strip_suffix(" {")?.to_owned())).collect()
+});
+
+fn builder_for(files: Vec<PathBuf>) -> csbindgen::Builder {
+    files.into_iter().fold(csbindgen::Builder::new(), csbindgen::Builder::input_extern_file)
 }
 
 /// Enums are public in C#, under their plain names. Structs stay internal, and keep their `Tw`.
 fn csharp_name(name: String) -> String {
-    name.strip_prefix("Tw").filter(|_| enum_names().contains(&name)).unwrap_or(&name).to_owned()
+    name.strip_prefix("Tw").filter(|_| ENUM_NAMES.contains(&name)).unwrap_or(&name).to_owned()
 }
 
 fn check_csharp(name: &str, builder: csbindgen::Builder) {
@@ -51,9 +57,8 @@ fn check_csharp(name: &str, builder: csbindgen::Builder) {
 
 #[test]
 fn the_csharp_enums_are_fresh() {
-    let builder = csbindgen::Builder::new()
-        .input_extern_file(enums_file())
-        .always_included_types(enum_names())
+    let builder = builder_for(api_files().0)
+        .always_included_types(ENUM_NAMES.clone())
         .csharp_namespace("Tickwire")
         .csharp_class_accessibility("public");
     check_csharp("Enums.g.cs", builder);
@@ -61,10 +66,7 @@ fn the_csharp_enums_are_fresh() {
 
 #[test]
 fn the_csharp_imports_are_fresh() {
-    let builder = sources_in(&root().join("ffi/src/api"))
-        .into_iter()
-        .filter(|file| *file != enums_file())
-        .fold(csbindgen::Builder::new(), csbindgen::Builder::input_extern_file)
+    let builder = builder_for(api_files().1)
         .csharp_namespace("Tickwire.Interop")
         .csharp_dll_name("tickwire_native")
         .csharp_generate_const_filter(|name| name.starts_with("TW_"));

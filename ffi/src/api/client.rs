@@ -1,11 +1,11 @@
 //! A client's life and its messages.
 
-use tickwire::{Channel, ClientId, PeerId};
+use tickwire::{Channel, ClientId};
 
 use super::enums::{TwClientState, TwStatus};
 use super::keys::TwPublicKey;
 use super::stats::{TwClientStats, TwLinkStats};
-use super::types::{TwChannel, TwClient, TwPeerId, TwTick};
+use super::types::{TwChannel, TwClient, TwPeerId, TwTick, peer_bits};
 use crate::runtime::loops::{destroy_member, with_client, with_member};
 use crate::runtime::pointer::{Out, array, write};
 
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn tw_client_get_state(client: TwClient, state: *mut TwCli
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_client_get_peer(client: TwClient, peer: *mut TwPeerId) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
-    with_client(client, |client| unsafe { write(peer, "peer", client.peer_id().map_or(0, PeerId::to_bits)) })
+    with_client(client, |client| unsafe { write(peer, "peer", peer_bits(client.peer_id())) })
 }
 
 /// Gives the newest server tick seen in a state update.

@@ -1,37 +1,42 @@
-//! What a client sees of its map.
+//! The entities that a client sees.
 
-use tickwire::{EntityId, MapId, PeerId};
+use tickwire::{EntityId, Pose};
 
-use super::config::TwMapConfig;
 use super::enums::TwStatus;
 use super::pose::{TwPose, get_each, set_each};
-use super::types::{TwClient, TwEntityId, TwMapId, TwPeerId};
-use crate::runtime::loops::with_client;
-use crate::runtime::pointer::{Out, array, out_array, write, write_list};
+use super::spawn::{TwEntityInfo, TwSpawn};
+use super::types::{TwClient, TwEntityId, entity_bits, optional_entity};
+use crate::runtime::loops::{exchange_with_client, with_client};
+use crate::runtime::pointer::{Out, array, optional, out_array, write, write_list};
 
-/// Gives the map that the client is in, or 0.
+/// Creates an entity of the client's own, which it can use at once. The next poll has its event. If the server refuses
+/// it, a denial follows and the entity leaves.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_client_get_map(client: TwClient, map: *mut TwMapId) -> TwStatus {
-    // SAFETY: the caller keeps the pointer rules.
-    with_client(client, |client| unsafe { write(map, "map", client.map().map_or(0, MapId::to_bits)) })
-}
-
-/// Gives the settings of the client's map. In none, it fails with `TW_STATUS_INVALID_OPERATION`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_client_get_map_config(client: TwClient, config: *mut TwMapConfig) -> TwStatus {
-    with_client(client, |client| {
+pub unsafe extern "C" fn tw_client_spawn(client: TwClient, spawn: *const TwSpawn, entity: *mut TwEntityId) -> TwStatus {
+    exchange_with_client(client, |client, exchange| {
         // SAFETY: the caller keeps the pointer rules.
-        let config = unsafe { Out::growable(config, "config") }?;
-        let outside = tickwire::Error::InvalidOperation("the client is in no map; wait until it has entered one");
-        config.set(client.map_config().ok_or(outside)?.into())
+        unsafe { TwSpawn::run(spawn, entity, &mut exchange.intake, |spawn| client.spawn(spawn)) }
     })
 }
 
-/// Gives the client's avatar, or 0 if it is in no map.
+/// Asks the server to despawn an entity that the client owns. It leaves when the server has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_client_get_avatar(client: TwClient, avatar: *mut TwEntityId) -> TwStatus {
-    // SAFETY: the caller keeps the pointer rules.
-    with_client(client, |client| unsafe { write(avatar, "avatar", client.avatar().map_or(0, EntityId::to_bits)) })
+pub extern "C" fn tw_client_despawn(client: TwClient, entity: TwEntityId) -> TwStatus {
+    with_client(client, |client| Ok(client.despawn(EntityId::from_bits(entity))?))
+}
+
+/// Gives an entity's kind, map, owner and parent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_get_entity_info(
+    client: TwClient,
+    entity: TwEntityId,
+    info: *mut TwEntityInfo,
+) -> TwStatus {
+    with_client(client, |client| {
+        // SAFETY: the caller keeps the pointer rules.
+        let info = unsafe { Out::growable(info, "info") }?;
+        info.set(client.entity_info(EntityId::from_bits(entity))?.into())
+    })
 }
 
 /// Lists the entities in view.
@@ -81,12 +86,57 @@ pub unsafe extern "C" fn tw_client_get_poses(
     })
 }
 
-/// Gives the peer that owns an entity in view, or 0 if the server does.
+/// Like `tw_client_get_poses`, but gives where each entity is in its map, and not relative to its parent.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_client_get_owner(client: TwClient, entity: TwEntityId, owner: *mut TwPeerId) -> TwStatus {
+pub unsafe extern "C" fn tw_client_get_map_poses(
+    client: TwClient,
+    entities: *const TwEntityId,
+    poses: *mut TwPose,
+    count: u32,
+) -> TwStatus {
     with_client(client, |client| {
-        let peer = client.owner(EntityId::from_bits(entity))?;
         // SAFETY: the caller keeps the pointer rules.
-        unsafe { write(owner, "owner", peer.map_or(0, PeerId::to_bits)) }
+        let (entities, poses) = unsafe { (array(entities, count, "entities")?, out_array(poses, count, "poses")?) };
+        get_each(entities, poses, |entity| client.map_pose(entity))
+    })
+}
+
+/// Asks the server to attach an entity that the client moves to a parent, or with 0 to none, at a pose relative to
+/// that. With a null `pose` it stays where it is. Poses are relative to the old parent until the event.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_set_parent(
+    client: TwClient,
+    entity: TwEntityId,
+    parent: TwEntityId,
+    pose: *const TwPose,
+) -> TwStatus {
+    with_client(client, |client| {
+        // SAFETY: the caller keeps the pointer rules.
+        let pose = unsafe { optional(pose, "pose") }?.map(Pose::from);
+        Ok(client.set_parent(EntityId::from_bits(entity), optional_entity(parent), pose)?)
+    })
+}
+
+/// Gives the entity in view that has this scene key, or 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_find_scene_entity(
+    client: TwClient,
+    scene_key: u64,
+    entity: *mut TwEntityId,
+) -> TwStatus {
+    with_client(client, |client| {
+        let found = entity_bits(client.scene_entity(scene_key));
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write(entity, "entity", found) }
+    })
+}
+
+/// Gives the client's player, or 0 while none is in view.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_get_player(client: TwClient, player: *mut TwEntityId) -> TwStatus {
+    with_client(client, |client| {
+        let found = entity_bits(client.player());
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write(player, "player", found) }
     })
 }

@@ -1,15 +1,15 @@
-//! The settings of loops, servers, clients and maps. The defaults are the core's own.
+//! The settings of loops, servers and clients. The defaults are the core's own.
 
 use std::ffi::{CString, c_char};
 use std::ptr;
 use std::time::Duration;
 
-use tickwire::{Bounds, ClientConfig, LinkConfig, LoopConfig, MapConfig, ServerConfig};
+use tickwire::{ClientConfig, LinkConfig, LoopConfig, ServerConfig};
 
-use super::enums::{TwDelivery, TwGridPlane, TwStatus, TwTransport};
+use super::enums::{TwDelivery, TwStatus, TwTransport};
 use super::keys::{TwPublicKey, TwServerKey};
-use super::pose::TwVec3;
-use super::types::{flag, micros, nonzero};
+use super::schema::copy_of;
+use super::types::{TwSchema, flag, micros, nonzero};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::guard::guard;
 use crate::runtime::pointer::{self, Config, Growable, array, optional, optional_text, write_default};
@@ -90,6 +90,16 @@ pub struct TwServerConfig {
     pub channel_count: u32,
     /// A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
     pub channels: [u32; 16],
+    /// The kinds of entity, which are copied, or 0 for none. A client that brings another schema is refused.
+    pub schema: TwSchema,
+    /// A flag: whether every client is told of every peer, whatever it sees.
+    pub roster: u32,
+    /// The most live entities that one peer has spawned.
+    pub max_spawns_per_peer: u32,
+    /// The most live entities that all peers together have spawned, those that have left too.
+    pub max_client_spawns: u32,
+    /// Fills what would be padding. Leave it 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -153,6 +163,11 @@ impl TwServerConfig {
             bytes_per_second: config.link.bytes_per_second.unwrap_or(0),
             channel_count: config.channels.len() as u32,
             channels,
+            schema: 0,
+            roster: config.roster.into(),
+            max_spawns_per_peer: config.max_spawns_per_peer,
+            max_client_spawns: config.max_client_spawns,
+            reserved: 0,
         }
     }
 
@@ -177,6 +192,10 @@ impl TwServerConfig {
         config.max_messages_per_second = given.max_messages_per_second;
         config.link = link_config(given.timeout_us, given.resume_us, given.queue_bytes, given.bytes_per_second);
         config.tick_rate = given.tick_rate;
+        config.schema = copy_of(given.schema)?.unwrap_or_default();
+        config.roster = flag(given.roster, "roster")?;
+        config.max_spawns_per_peer = given.max_spawns_per_peer;
+        config.max_client_spawns = given.max_client_spawns;
         Ok(config)
     }
 }
@@ -222,6 +241,8 @@ pub struct TwClientConfig {
     pub bytes_per_second: u32,
     /// Fills what would be padding. Leave it 0.
     pub reserved: u32,
+    /// The kinds of entity, which are copied and must be the server's. With 0 the client takes the server's.
+    pub schema: TwSchema,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -248,6 +269,7 @@ impl Default for TwClientConfig {
             payload_size: 0,
             bytes_per_second: config.link.bytes_per_second.unwrap_or(0),
             reserved: 0,
+            schema: 0,
         }
     }
 }
@@ -269,6 +291,7 @@ impl TwClientConfig {
         }
         config.link = link_config(given.timeout_us, given.resume_us, given.queue_bytes, given.bytes_per_second);
         config.connect_timeout = Duration::from_micros(given.connect_timeout_us);
+        config.schema = copy_of(given.schema)?;
         Ok(config)
     }
 }
@@ -288,75 +311,4 @@ fn link_config(timeout_us: u64, resume_us: u64, queue_bytes: u64, bytes_per_seco
     link.bytes_per_second = nonzero(bytes_per_second);
     link.queue_bytes = queue_bytes.try_into().unwrap_or(usize::MAX);
     link
-}
-
-/// The settings of a map.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct TwMapConfig {
-    /// The size of this struct.
-    pub size: u32,
-    /// How far a peer sees from its avatar.
-    pub view_radius: f32,
-    /// The step to which positions are kept, in metres.
-    pub position_precision: f32,
-    /// The step to which rotations are kept, in degrees.
-    pub rotation_precision: f32,
-    /// A value of `TwGridPlane`.
-    pub plane: u32,
-    /// A flag: whether a pose outside the bounds is refused.
-    pub has_bounds: u32,
-    /// The lowest corner of the bounds.
-    pub bounds_min: TwVec3,
-    /// The highest corner of the bounds.
-    pub bounds_max: TwVec3,
-}
-
-// SAFETY: it is `repr(C)` and starts with its size.
-unsafe impl Growable for TwMapConfig {}
-// SAFETY: it holds no enum or reference.
-unsafe impl Config for TwMapConfig {}
-
-impl Default for TwMapConfig {
-    fn default() -> Self {
-        MapConfig::default().into()
-    }
-}
-
-impl From<MapConfig> for TwMapConfig {
-    fn from(config: MapConfig) -> Self {
-        Self {
-            size: Self::SIZE,
-            view_radius: config.view_radius,
-            position_precision: config.position_precision,
-            rotation_precision: config.rotation_precision,
-            plane: TwGridPlane::from(config.plane) as u32,
-            has_bounds: config.bounds.is_some().into(),
-            bounds_min: config.bounds.map(|bounds| bounds.min.into()).unwrap_or_default(),
-            bounds_max: config.bounds.map(|bounds| bounds.max.into()).unwrap_or_default(),
-        }
-    }
-}
-
-impl TwMapConfig {
-    /// Requires the pointer rules.
-    pub(crate) unsafe fn read(config: *const Self) -> Result<MapConfig> {
-        // SAFETY: the contract is the same.
-        let given = unsafe { pointer::config(config, "config") }?;
-        let bounds = Bounds { min: given.bounds_min.into(), max: given.bounds_max.into() };
-        let mut config = MapConfig::default();
-        config.view_radius = given.view_radius;
-        config.position_precision = given.position_precision;
-        config.rotation_precision = given.rotation_precision;
-        config.plane = TwGridPlane::parse(given.plane)?;
-        config.bounds = flag(given.has_bounds, "has_bounds")?.then_some(bounds);
-        Ok(config)
-    }
-}
-
-/// Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_map_config_default(config: *mut TwMapConfig, size: u32) -> TwStatus {
-    // SAFETY: the caller keeps the pointer rules.
-    guard(|| unsafe { write_default(config, size, "config") })
 }

@@ -1,4 +1,5 @@
-//! Every enum of the ABI. Each also becomes a public C# enum, without its `Tw`. A released value never changes.
+//! The enums of calls and connections. Each enum in a file whose name ends like this one also becomes a public C# enum,
+//! without its `Tw`. A released value never changes.
 //!
 //! These types only ever travel to C. From C they come as plain integers, and are checked.
 
@@ -58,6 +59,16 @@ pub enum TwStatus {
     InvalidKey = 22,
     /// A file cannot be read or written.
     File = 23,
+    /// A schema cannot be built or read, or does not have what was asked for.
+    InvalidSchema = 24,
+    /// A value does not fit its type, or names no item of a list or a dictionary.
+    InvalidValue = 25,
+    /// The schema or the map does not let a client do this.
+    NotAllowed = 26,
+    /// A call is for one peer, which does not see the entity.
+    NotSeen = 27,
+    /// A bit stream ended too soon, or holds what no writer could have written.
+    Malformed = 28,
 }
 
 /// What happened. Types that start with Peer come from a server, and the others from a client.
@@ -76,14 +87,30 @@ pub enum TwEventType {
     PeerMessage = 4,
     /// A peer moved an entity that it owns. Sets: peer, entity, pose.
     PeerMoved = 5,
-    /// A peer's move was not allowed. Sets: peer, entity.
-    PeerMoveRefused = 6,
+    /// A peer asked for what it has no right to, or sent something malformed. Sets: peer, entity or 0, action, denial.
+    PeerDenied = 6,
     /// A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
     PeerRequested = 7,
     /// A peer has gone silent, and keeps its id, its entities and its queues while it may resume. Sets: peer.
     PeerSuspended = 8,
     /// A suspended peer is back, and has lost no reliable message. Sets: peer.
     PeerResumed = 9,
+    /// A peer has loaded its map, and gets the entities from now on. Sets: peer, map.
+    PeerReady = 10,
+    /// A peer spawned an entity. Sets: peer, entity, kind.
+    PeerSpawned = 11,
+    /// An entity is gone: its owner despawned it, or left. Sets: entity, kind, and peer if one despawned it.
+    PeerDespawned = 12,
+    /// An entity has a new owner, and not by the game's own call. Sets: entity, previous_owner, and peer, the owner.
+    PeerOwnerChanged = 13,
+    /// A peer asks to own an entity. Answer within five seconds. Sets: peer, entity.
+    PeerOwnershipRequested = 14,
+    /// An entity has a new parent, and not by the game's own call. Sets: entity, parent, and peer if one asked for it.
+    PeerParentChanged = 15,
+    /// An owner wrote a variable. Sets: peer, entity, kind, variable, change, and values: the key, the old and the new.
+    PeerChanged = 16,
+    /// A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+    PeerCalled = 17,
     /// The client has joined. Sets: peer, which is its own id.
     Connected = 256,
     /// The client could not join. Sets: reason, text.
@@ -92,20 +119,41 @@ pub enum TwEventType {
     Disconnected = 258,
     /// The server sent a message. Sets: channel, data.
     Message = 259,
-    /// The client is now in a map. Sets: map, and entity, which is its avatar.
+    /// The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
     MapEntered = 260,
     /// The client has left its map. Sets: map.
     MapLeft = 261,
-    /// An entity came into view. Sets: entity, pose, tick, and peer, which is its owner or 0.
+    /// An entity came into view. Sets: entity, kind, pose, tick, is_player, parent, scene_key, peer, which is its owner
+    /// or 0, and values: its variables, in the order of the schema.
     Entered = 262,
     /// An entity in view moved. Sets: entity, pose, tick.
     Moved = 263,
-    /// An entity went out of view. Sets: entity.
+    /// An entity went out of view, or was despawned. Sets: entity, kind.
     Left = 264,
     /// The server has gone silent. The client keeps its view and its queues, and tries to resume.
     Suspended = 265,
     /// The connection is back, and has lost no reliable message.
     Resumed = 266,
+    /// A variable has changed. Sets: entity, kind, variable, change, tick, and values: the key, the old and the new.
+    Changed = 267,
+    /// An RPC was called. Sets: entity, kind, rpc, tick, peer, which is the caller or 0, and values: the arguments.
+    Called = 268,
+    /// An entity has a new owner. Sets: entity, previous_owner, and peer, which is the owner or 0.
+    OwnerChanged = 269,
+    /// An entity has been locked or unlocked. Sets: entity, is_locked.
+    LockChanged = 270,
+    /// An entity has a new parent. Sets: entity, parent, pose, tick.
+    ParentChanged = 271,
+    /// The client's player has come into view or left it, or is another entity now. Sets: entity, or 0.
+    PlayerChanged = 272,
+    /// The server did not do what the client asked. Sets: entity or 0, action, denial.
+    Denied = 273,
+    /// The roster has a new peer. Sets: peer, map, is_ready, data.
+    RosterJoined = 274,
+    /// A peer's line in the roster has changed. Sets: peer, map, is_ready, data.
+    RosterChanged = 275,
+    /// A peer has left the roster. Sets: peer.
+    RosterLeft = 276,
 }
 
 /// Why a connection was refused or ended.
@@ -150,6 +198,8 @@ pub enum TwReason {
     Busy = 17,
     /// The client sent more messages than the server allows.
     TooFast = 18,
+    /// The client and the server have different schemas.
+    SchemaMismatch = 19,
 }
 
 impl From<Reason> for TwReason {
@@ -173,6 +223,7 @@ impl From<Reason> for TwReason {
             Reason::NotAccepting => Self::NotAccepting,
             Reason::Busy => Self::Busy,
             Reason::TooFast => Self::TooFast,
+            Reason::SchemaMismatch => Self::SchemaMismatch,
             _ => Self::None,
         }
     }
@@ -191,6 +242,8 @@ pub enum TwTransport {
     Tcp = 2,
     /// A transport of the game's own. A client's settings never hold this.
     Custom = 3,
+    /// Memory, between a server and a client of the same loop. A client's settings never hold this.
+    Local = 4,
 }
 
 impl TwTransport {
@@ -210,6 +263,7 @@ impl From<Transport> for TwTransport {
             Transport::Udp => Self::Udp,
             Transport::Tcp => Self::Tcp,
             Transport::Custom => Self::Custom,
+            Transport::Local => Self::Local,
             _ => Self::Auto,
         }
     }

@@ -1,17 +1,27 @@
 //! Events, as one flat array.
 
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::ptr;
 
-use tickwire::{Channel, ClientEvent, ClientId, Events, PeerId, Pose, Reason, ServerEvent, ServerId};
+use tickwire::{
+    Action, Channel, ClientEvent, ClientId, Denial, EntityId, Events, MapId, PeerId, Pose, Reason, ServerEvent,
+    ServerId,
+};
 
 use super::enums::{TwEventType, TwReason};
+use super::event_details::TwEventDetails as Details;
+use super::event_details::TwEventDetails;
+use super::object_enums::TwCallTarget;
 use super::pose::TwPose;
-use super::types::{TwChannel, TwClient, TwEntityId, TwMapId, TwPeerId, TwServer, TwTick};
+use super::types::{
+    TwChannel, TwClient, TwEntityId, TwMapId, TwPeerId, TwServer, TwTick, entity_bits, map_bits, peer_bits,
+};
+use super::value::Lender;
+use crate::runtime::arena::Arena;
 use crate::runtime::loops::Members;
-use crate::runtime::text::c_string;
 
-/// Something that happened to a server or a client. Each `TwEventType` names the fields that it sets.
+/// Something that happened to a server or a client. Each `TwEventType` names the fields that it sets, here and in
+/// `details`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TwEvent {
@@ -33,11 +43,11 @@ pub struct TwEvent {
     pub tick: TwTick,
     /// The entity's pose.
     pub pose: TwPose,
-    /// Detail about the reason, which may have come from the other side. Never null.
+    /// More about the reason, or a map's name. It may have come from the other side. Never null.
     pub text: *const c_char,
-    /// Where a refused newcomer came from. Never null.
-    pub address: *const c_char,
-    /// The bytes of a message, or of a newcomer's payload.
+    /// The fields that moves and messages have no use for. Never null.
+    pub details: *const TwEventDetails,
+    /// The bytes of a message, of a newcomer's payload, or of a line in the roster.
     pub data: *const u8,
     /// How many bytes `data` has.
     pub data_size: u32,
@@ -64,7 +74,7 @@ pub(crate) struct EventBuffer {
     /// What the core gave. Messages are lent straight from here.
     pub(crate) polled: Events,
     flat: Vec<TwEvent>,
-    texts: Texts,
+    extras: Extras,
 }
 
 // SAFETY: the pointers in `flat` lead to constants or to heap memory that this same value owns.
@@ -72,35 +82,63 @@ unsafe impl Send for EventBuffer {}
 
 impl EventBuffer {
     pub(crate) fn new() -> Self {
-        Self { polled: Events::new(), flat: Vec::new(), texts: Texts(Vec::new()) }
+        Self { polled: Events::new(), flat: Vec::new(), extras: Extras::default() }
     }
 
     /// Flattens what was polled. What a destroyed server or client left behind has no handle to go to, and is skipped.
     pub(crate) fn lend(&mut self, servers: &Members<ServerId>, clients: &Members<ClientId>) -> TwEventBatch {
         self.flat.clear();
-        self.texts.0.clear();
+        self.extras.lender.clear();
+        self.extras.details.clear();
         for (id, event) in self.polled.servers() {
             if let Some(server) = servers.handle_of(id) {
-                self.flat.push(TwEvent { server, ..from_server(event, &mut self.texts) });
+                self.flat.push(TwEvent { server, ..from_server(event, &mut self.extras) });
             }
         }
         for (id, event) in self.polled.clients() {
             if let Some(client) = clients.handle_of(id) {
-                self.flat.push(TwEvent { client, ..from_client(event, &mut self.texts) });
+                self.flat.push(TwEvent { client, ..from_client(event, &mut self.extras) });
             }
         }
         TwEventBatch { first: self.flat.as_ptr(), count: self.flat.len() as u32, stride: size_of::<TwEvent>() as u32 }
     }
 }
 
-/// Zero-terminated copies of the events' text. Each has an allocation of its own, so adding one moves no other.
-struct Texts(Vec<CString>);
+/// What the events point to.
+#[derive(Default)]
+struct Extras {
+    lender: Lender,
+    details: Arena<Details>,
+}
 
-impl Texts {
-    fn keep(&mut self, text: &str) -> *const c_char {
-        let index = self.0.len();
-        self.0.push(c_string(text));
-        self.0[index].as_ptr()
+impl Extras {
+    fn event(&mut self, event_type: TwEventType, details: Details) -> TwEvent {
+        TwEvent { details: self.details.keep(1, [details]), ..TwEvent::new(event_type) }
+    }
+
+    fn about(&mut self, event_type: TwEventType, entity: EntityId, peer: Option<PeerId>, details: Details) -> TwEvent {
+        TwEvent { entity: entity.to_bits(), peer: peer_bits(peer), ..self.event(event_type, details) }
+    }
+
+    fn ending(&mut self, event_type: TwEventType, reason: Reason, text: &str) -> TwEvent {
+        TwEvent { reason: reason.into(), text: self.lender.text(text), ..TwEvent::new(event_type) }
+    }
+
+    fn denial(&mut self, event_type: TwEventType, entity: Option<EntityId>, action: Action, denial: Denial) -> TwEvent {
+        let details = Details { action: action.into(), denial: denial.into(), ..Details::NONE };
+        TwEvent { entity: entity_bits(entity), ..self.event(event_type, details) }
+    }
+
+    fn roster(
+        &mut self,
+        event_type: TwEventType,
+        peer: PeerId,
+        map: Option<MapId>,
+        is_ready: bool,
+        data: &[u8],
+    ) -> TwEvent {
+        let details = self.details.keep(1, [Details { is_ready: is_ready.into(), ..Details::NONE }]);
+        TwEvent { peer: peer.to_bits(), map: map_bits(map), details, ..TwEvent::carrying(event_type, data) }
     }
 }
 
@@ -117,16 +155,12 @@ impl TwEvent {
             tick: 0,
             pose: Pose::default().into(),
             text: c"".as_ptr(),
-            address: c"".as_ptr(),
+            details: const { &Details::NONE },
             data: ptr::null(),
             data_size: 0,
             channel: 0,
             reserved: [0; 3],
         }
-    }
-
-    fn ending(event_type: TwEventType, reason: Reason, text: *const c_char) -> Self {
-        Self { reason: reason.into(), text, ..Self::new(event_type) }
     }
 
     fn message(event_type: TwEventType, channel: Channel, data: &[u8]) -> Self {
@@ -138,7 +172,7 @@ impl TwEvent {
     }
 }
 
-fn from_server(event: ServerEvent<'_>, texts: &mut Texts) -> TwEvent {
+fn from_server(event: ServerEvent<'_>, extras: &mut Extras) -> TwEvent {
     use TwEventType as Type;
     match event {
         ServerEvent::Connected { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerConnected) },
@@ -147,13 +181,13 @@ fn from_server(event: ServerEvent<'_>, texts: &mut Texts) -> TwEvent {
         }
         ServerEvent::Suspended { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerSuspended) },
         ServerEvent::Resumed { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::PeerResumed) },
-        ServerEvent::Refused { peer, address, reason, text, .. } => TwEvent {
-            peer: peer.map_or(0, PeerId::to_bits),
-            address: texts.keep(&address.to_string()),
-            ..TwEvent::ending(Type::PeerRefused, reason, texts.keep(text))
-        },
+        ServerEvent::Refused { peer, address, reason, text, .. } => {
+            let address = extras.lender.text(&address.to_string());
+            let details = extras.details.keep(1, [Details { address, ..Details::NONE }]);
+            TwEvent { peer: peer_bits(peer), details, ..extras.ending(Type::PeerRefused, reason, text) }
+        }
         ServerEvent::Disconnected { peer, reason, text, .. } => {
-            TwEvent { peer: peer.to_bits(), ..TwEvent::ending(Type::PeerDisconnected, reason, texts.keep(text)) }
+            TwEvent { peer: peer.to_bits(), ..extras.ending(Type::PeerDisconnected, reason, text) }
         }
         ServerEvent::Message { peer, channel, data, .. } => {
             TwEvent { peer: peer.to_bits(), ..TwEvent::message(Type::PeerMessage, channel, data) }
@@ -164,37 +198,92 @@ fn from_server(event: ServerEvent<'_>, texts: &mut Texts) -> TwEvent {
             pose: pose.into(),
             ..TwEvent::new(Type::PeerMoved)
         },
-        ServerEvent::MoveRefused { peer, entity, .. } => {
-            TwEvent { peer: peer.to_bits(), entity: entity.to_bits(), ..TwEvent::new(Type::PeerMoveRefused) }
+        ServerEvent::Ready { peer, map, .. } => {
+            TwEvent { peer: peer.to_bits(), map: map.to_bits(), ..TwEvent::new(Type::PeerReady) }
+        }
+        ServerEvent::Spawned { peer, entity, kind, .. } => {
+            extras.about(Type::PeerSpawned, entity, Some(peer), Details::of(kind))
+        }
+        ServerEvent::Despawned { entity, kind, peer, .. } => {
+            extras.about(Type::PeerDespawned, entity, peer, Details::of(kind))
+        }
+        ServerEvent::OwnerChanged { entity, owner, previous, .. } => {
+            extras.about(Type::PeerOwnerChanged, entity, owner, Details::taken_from(previous))
+        }
+        ServerEvent::OwnershipRequested { peer, entity, .. } => {
+            extras.about(Type::PeerOwnershipRequested, entity, Some(peer), Details::NONE)
+        }
+        ServerEvent::ParentChanged { entity, parent, peer, .. } => {
+            extras.about(Type::PeerParentChanged, entity, peer, Details::child_of(parent))
+        }
+        ServerEvent::Changed { peer, entity, variable, change, key, old, new, .. } => {
+            let details = Details::change(variable, change, [key, old, new], &mut extras.lender);
+            extras.about(Type::PeerChanged, entity, Some(peer), details)
+        }
+        ServerEvent::Called { peer, entity, rpc, target, arguments, .. } => {
+            let (target, target_peer) = TwCallTarget::split(target);
+            let details = Details { target, target_peer, ..Details::call(rpc, arguments, &mut extras.lender) };
+            extras.about(Type::PeerCalled, entity, Some(peer), details)
+        }
+        ServerEvent::Denied { peer, entity, action, denial, .. } => {
+            TwEvent { peer: peer.to_bits(), ..extras.denial(Type::PeerDenied, entity, action, denial) }
         }
         _ => TwEvent::new(Type::Unknown),
     }
 }
 
-fn from_client(event: ClientEvent<'_>, texts: &mut Texts) -> TwEvent {
+fn from_client(event: ClientEvent<'_>, extras: &mut Extras) -> TwEvent {
     use TwEventType as Type;
     match event {
         ClientEvent::Connected { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::Connected) },
-        ClientEvent::Refused { reason, text, .. } => TwEvent::ending(Type::Refused, reason, texts.keep(text)),
-        ClientEvent::Disconnected { reason, text, .. } => TwEvent::ending(Type::Disconnected, reason, texts.keep(text)),
+        ClientEvent::Refused { reason, text, .. } => extras.ending(Type::Refused, reason, text),
+        ClientEvent::Disconnected { reason, text, .. } => extras.ending(Type::Disconnected, reason, text),
         ClientEvent::Suspended { .. } => TwEvent::new(Type::Suspended),
         ClientEvent::Resumed { .. } => TwEvent::new(Type::Resumed),
         ClientEvent::Message { channel, data, .. } => TwEvent::message(Type::Message, channel, data),
-        ClientEvent::MapEntered { map, avatar, .. } => {
-            TwEvent { map: map.to_bits(), entity: avatar.to_bits(), ..TwEvent::new(Type::MapEntered) }
+        ClientEvent::MapEntered { map, name, .. } => {
+            TwEvent { map: map.to_bits(), text: extras.lender.text(name), ..TwEvent::new(Type::MapEntered) }
         }
         ClientEvent::MapLeft { map, .. } => TwEvent { map: map.to_bits(), ..TwEvent::new(Type::MapLeft) },
-        ClientEvent::Entered { entity, owner, pose, tick, .. } => TwEvent {
-            entity: entity.to_bits(),
-            peer: owner.map_or(0, PeerId::to_bits),
-            pose: pose.into(),
-            tick: tick.0,
-            ..TwEvent::new(Type::Entered)
-        },
+        ClientEvent::Entered { entity, kind, owner, is_player, parent, scene_key, pose, tick, values, .. } => {
+            let details = Details::with_values(kind, values, &mut extras.lender);
+            let details = Details { is_player: is_player.into(), parent: entity_bits(parent), scene_key, ..details };
+            TwEvent { pose: pose.into(), tick: tick.0, ..extras.about(Type::Entered, entity, owner, details) }
+        }
         ClientEvent::Moved { entity, pose, tick, .. } => {
             TwEvent { entity: entity.to_bits(), pose: pose.into(), tick: tick.0, ..TwEvent::new(Type::Moved) }
         }
-        ClientEvent::Left { entity, .. } => TwEvent { entity: entity.to_bits(), ..TwEvent::new(Type::Left) },
+        ClientEvent::Left { entity, kind, .. } => extras.about(Type::Left, entity, None, Details::of(kind)),
+        ClientEvent::Changed { entity, variable, change, key, old, new, tick, .. } => {
+            let details = Details::change(variable, change, [key, old, new], &mut extras.lender);
+            TwEvent { tick: tick.0, ..extras.about(Type::Changed, entity, None, details) }
+        }
+        ClientEvent::Called { entity, rpc, sender, tick, arguments, .. } => {
+            let details = Details::call(rpc, arguments, &mut extras.lender);
+            TwEvent { tick: tick.0, ..extras.about(Type::Called, entity, sender, details) }
+        }
+        ClientEvent::OwnerChanged { entity, owner, previous, .. } => {
+            extras.about(Type::OwnerChanged, entity, owner, Details::taken_from(previous))
+        }
+        ClientEvent::LockChanged { entity, is_locked, .. } => {
+            extras.about(Type::LockChanged, entity, None, Details { is_locked: is_locked.into(), ..Details::NONE })
+        }
+        ClientEvent::ParentChanged { entity, parent, pose, tick, .. } => TwEvent {
+            pose: pose.into(),
+            tick: tick.0,
+            ..extras.about(Type::ParentChanged, entity, None, Details::child_of(parent))
+        },
+        ClientEvent::PlayerChanged { player, .. } => {
+            TwEvent { entity: entity_bits(player), ..TwEvent::new(Type::PlayerChanged) }
+        }
+        ClientEvent::Denied { entity, action, denial, .. } => extras.denial(Type::Denied, entity, action, denial),
+        ClientEvent::PeerJoined { peer, map, is_ready, data, .. } => {
+            extras.roster(Type::RosterJoined, peer, map, is_ready, data)
+        }
+        ClientEvent::PeerChanged { peer, map, is_ready, data, .. } => {
+            extras.roster(Type::RosterChanged, peer, map, is_ready, data)
+        }
+        ClientEvent::PeerLeft { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::RosterLeft) },
         _ => TwEvent::new(Type::Unknown),
     }
 }

@@ -1,11 +1,13 @@
 //! Calls about the library as a whole.
 
 use std::ffi::{CString, c_char};
+use std::fmt::Display;
 use std::sync::LazyLock;
 
-use tickwire::Reason;
+use tickwire::{Action, Denial, Reason};
 
-use super::enums::{TwReason, TwStatus};
+use super::enums::TwStatus;
+use super::schema::SCHEMAS;
 use super::sim::SIMS;
 use super::ticker::TICKERS;
 use crate::runtime::error::{Error, Result, last_message};
@@ -18,23 +20,44 @@ use crate::runtime::text::c_string;
 pub const TW_ABI_VERSION: u32 = 1;
 
 static PROTOCOL: LazyLock<CString> = LazyLock::new(|| c_string(tickwire::PROTOCOL));
-static REASONS: LazyLock<Vec<ReasonTexts>> =
-    LazyLock::new(|| Reason::ALL.iter().copied().map(ReasonTexts::new).collect());
+static REASONS: LazyLock<Glossary> = LazyLock::new(|| {
+    Glossary::new(Reason::ALL, |it| (it.code(), it.name()), "reason", "the reason of a refusal or a disconnect")
+});
+static ACTIONS: LazyLock<Glossary> =
+    LazyLock::new(|| Glossary::new(Action::ALL, |it| (it.code(), it.name()), "action", "the action of a denial"));
+static DENIALS: LazyLock<Glossary> =
+    LazyLock::new(|| Glossary::new(Denial::ALL, |it| (it.code(), it.name()), "denial", "the denial of an event"));
 
-struct ReasonTexts {
-    reason: TwReason,
+/// The words for each value of an enum.
+struct Glossary {
+    entries: Vec<Words>,
+    argument: &'static str,
+    allowed: &'static str,
+}
+
+struct Words {
+    code: u32,
     name: CString,
     description: CString,
 }
 
-impl ReasonTexts {
-    fn new(reason: Reason) -> Self {
-        Self { reason: reason.into(), name: c_string(reason.name()), description: c_string(&reason.to_string()) }
+impl Glossary {
+    fn new<T: Display>(
+        all: &[T],
+        label: fn(&T) -> (u8, &'static str),
+        argument: &'static str,
+        allowed: &'static str,
+    ) -> Self {
+        let words = |it| {
+            let (code, name) = label(it);
+            Words { code: code.into(), name: c_string(name), description: c_string(&it.to_string()) }
+        };
+        Self { entries: all.iter().map(words).collect(), argument, allowed }
     }
 
-    fn find(value: u32) -> Result<&'static Self> {
-        let found = REASONS.iter().find(|texts| texts.reason as u32 == value);
-        found.ok_or(Error::OutOfRange { name: "reason", value, allowed: "the reason of a refusal or a disconnect" })
+    fn find(&self, value: u32) -> Result<&Words> {
+        let found = self.entries.iter().find(|words| words.code == value);
+        found.ok_or(Error::OutOfRange { name: self.argument, value, allowed: self.allowed })
     }
 }
 
@@ -52,12 +75,12 @@ pub unsafe extern "C" fn tw_library_get_protocol(name: *mut *const c_char) -> Tw
     guard(|| unsafe { write(name, "name", PROTOCOL.as_ptr()) })
 }
 
-/// Destroys every loop, server, client, sim and ticker, and frees their ports. Their handles stay stale for good.
+/// Destroys every loop, server, client, sim, ticker and schema, and frees their ports. Their handles stay stale.
 ///
 /// It may be called at any time, from any thread, and any number of times. The library can be used again afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_library_close() -> TwStatus {
-    guard(|| LOOPS.clear().and(SIMS.clear()).and(TICKERS.clear()))
+    guard(|| LOOPS.clear().and(SIMS.clear()).and(TICKERS.clear()).and(SCHEMAS.clear()))
 }
 
 /// Gives the text of this thread's last failure, or empty text if it has had none. It is lent until the next one.
@@ -71,12 +94,40 @@ pub unsafe extern "C" fn tw_error_get_message(message: *mut *const c_char) -> Tw
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_reason_get_name(reason: u32, name: *mut *const c_char) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
-    guard(|| unsafe { write(name, "name", ReasonTexts::find(reason)?.name.as_ptr()) })
+    guard(|| unsafe { write(name, "name", REASONS.find(reason)?.name.as_ptr()) })
 }
 
 /// Gives a sentence that explains a `TwReason`. The text is never freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_reason_get_description(reason: u32, description: *mut *const c_char) -> TwStatus {
     // SAFETY: the caller keeps the pointer rules.
-    guard(|| unsafe { write(description, "description", ReasonTexts::find(reason)?.description.as_ptr()) })
+    guard(|| unsafe { write(description, "description", REASONS.find(reason)?.description.as_ptr()) })
+}
+
+/// Gives the name of a `TwPeerAction`, such as `spawn`. The text is never freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_peer_action_get_name(action: u32, name: *mut *const c_char) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe { write(name, "name", ACTIONS.find(action)?.name.as_ptr()) })
+}
+
+/// Gives a sentence that explains a `TwPeerAction`. The text is never freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_peer_action_get_description(action: u32, description: *mut *const c_char) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe { write(description, "description", ACTIONS.find(action)?.description.as_ptr()) })
+}
+
+/// Gives the name of a `TwDenial`, such as `not_owner`. The text is never freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_denial_get_name(denial: u32, name: *mut *const c_char) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe { write(name, "name", DENIALS.find(denial)?.name.as_ptr()) })
+}
+
+/// Gives a sentence that explains a `TwDenial`. The text is never freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_denial_get_description(denial: u32, description: *mut *const c_char) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe { write(description, "description", DENIALS.find(denial)?.description.as_ptr()) })
 }

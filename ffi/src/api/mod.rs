@@ -1,22 +1,37 @@
 //! Everything that C sees.
 
 pub(crate) mod admission;
+pub(crate) mod bit_stream;
+pub(crate) mod calls;
 pub(crate) mod client;
 pub(crate) mod client_world;
 pub(crate) mod config;
 pub(crate) mod custom;
+pub(crate) mod declarations;
 pub(crate) mod enums;
 pub(crate) mod event;
+pub(crate) mod event_details;
 pub(crate) mod keys;
 pub(crate) mod library;
 pub(crate) mod log;
+pub(crate) mod map_config;
+pub(crate) mod maps;
 pub(crate) mod net;
+pub(crate) mod object_enums;
+pub(crate) mod ownership;
 pub(crate) mod pose;
 pub(crate) mod progress;
+pub(crate) mod roster;
+pub(crate) mod schema;
+pub(crate) mod schema_enums;
 pub(crate) mod server;
 pub(crate) mod server_world;
+pub(crate) mod sight;
 pub(crate) mod sim;
+pub(crate) mod spawn;
 pub(crate) mod stats;
 pub(crate) mod ticker;
 pub(crate) mod ticket;
 pub(crate) mod types;
+pub(crate) mod value;
+pub(crate) mod variables;

@@ -13,7 +13,7 @@ use super::types::{TwClient, TwLoop, TwServer};
 use crate::runtime::error::Result;
 use crate::runtime::guard::guard;
 use crate::runtime::log_queue;
-use crate::runtime::loops::{Clock, LOOPS, LoopState};
+use crate::runtime::loops::{Clock, LOOPS, LoopState, with_member};
 use crate::runtime::pointer::{self, Out, text, write};
 
 /// The longest that a waiting poll keeps another thread from destroying its loop. Four wake-ups a second cost an idle
@@ -68,6 +68,37 @@ pub unsafe extern "C" fn tw_loop_connect(
         let (address, config, client) =
             unsafe { (text(address, "address")?, TwClientConfig::read(config)?, Out::new(client, "client")?) };
         client.set(state.clients.insert(net, state.net.connect(address, config)?))
+    })
+}
+
+/// Starts a server with no socket, for a game that is played offline. `tw_server_join` gives it its players.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_loop_listen_offline(
+    net: TwLoop,
+    config: *const TwServerConfig,
+    server: *mut TwServer,
+) -> TwStatus {
+    LOOPS.with(net, |state| {
+        // SAFETY: the caller keeps the pointer rules.
+        let (config, server) = unsafe { (TwServerConfig::read(config)?, Out::new(server, "server")?) };
+        server.set(state.servers.insert(net, state.net.listen_offline(config)?))
+    })
+}
+
+/// Starts a client of a server, in that server's loop: the host's player. Its packets stay in memory.
+///
+/// It needs no ticket. Where `config` is null, or has no game's name or no password, it takes the server's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_join(
+    server: TwServer,
+    config: *const TwClientConfig,
+    client: *mut TwClient,
+) -> TwStatus {
+    with_member(server, |state, id| {
+        // SAFETY: the caller keeps the pointer rules.
+        let (config, client) = unsafe { (TwClientConfig::read(config)?, Out::new(client, "client")?) };
+        // A server's handle has the slot of its loop.
+        client.set(state.clients.insert(server, state.net.join(id, config)?))
     })
 }
 

@@ -2,10 +2,37 @@
 
 use std::mem::MaybeUninit;
 
-use tickwire::{EntityId, Pose, Quat, Vec3};
+use tickwire::{EntityId, Pose, Quat, Vec2, Vec3, Vec4};
 
+use super::enums::TwStatus;
 use super::types::TwEntityId;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::guard::guard;
+use crate::runtime::pointer::{read, write};
+
+/// Two floats.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TwVec2 {
+    /// The x component.
+    pub x: f32,
+    /// The y component.
+    pub y: f32,
+}
+
+/// Four floats.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TwVec4 {
+    /// The x component.
+    pub x: f32,
+    /// The y component.
+    pub y: f32,
+    /// The z component.
+    pub z: f32,
+    /// The w component.
+    pub w: f32,
+}
 
 /// A point or a direction.
 #[repr(C)]
@@ -45,30 +72,61 @@ pub struct TwPose {
     pub velocity: TwVec3,
 }
 
-impl From<Vec3> for TwVec3 {
-    fn from(vector: Vec3) -> Self {
-        Self { x: vector.x, y: vector.y, z: vector.z }
-    }
+macro_rules! same_parts {
+    ($($ours:ty, $theirs:ty, $($part:ident)*;)*) => {$(
+        impl From<$theirs> for $ours {
+            fn from(value: $theirs) -> Self {
+                Self { $($part: value.$part),* }
+            }
+        }
+
+        impl From<$ours> for $theirs {
+            fn from(value: $ours) -> Self {
+                Self::from_array([$(value.$part),*])
+            }
+        }
+    )*};
 }
 
-impl From<TwVec3> for Vec3 {
-    fn from(vector: TwVec3) -> Self {
-        Self::new(vector.x, vector.y, vector.z)
-    }
+same_parts! {
+    TwVec2, Vec2, x y;
+    TwVec3, Vec3, x y z;
+    TwVec4, Vec4, x y z w;
+    TwQuat, Quat, x y z w;
 }
 
 impl From<Pose> for TwPose {
     fn from(pose: Pose) -> Self {
-        let [x, y, z, w] = pose.rotation.to_array();
-        Self { position: pose.position.into(), rotation: TwQuat { x, y, z, w }, velocity: pose.velocity.into() }
+        Self { position: pose.position.into(), rotation: pose.rotation.into(), velocity: pose.velocity.into() }
     }
 }
 
 impl From<TwPose> for Pose {
     fn from(pose: TwPose) -> Self {
-        let TwQuat { x, y, z, w } = pose.rotation;
-        Self::new(pose.position.into(), Quat::from_xyzw(x, y, z, w), pose.velocity.into())
+        Self::new(pose.position.into(), pose.rotation.into(), pose.velocity.into())
     }
+}
+
+/// Gives where a child with `pose` is, when its parent has the pose `parent`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_pose_within(pose: *const TwPose, parent: *const TwPose, result: *mut TwPose) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe {
+        write(result, "result", Pose::from(read(pose, "pose")?).within(&read(parent, "parent")?.into()).into())
+    })
+}
+
+/// Gives the pose that a child of `parent` needs, to be at `pose`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_pose_relative_to(
+    pose: *const TwPose,
+    parent: *const TwPose,
+    result: *mut TwPose,
+) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    guard(|| unsafe {
+        write(result, "result", Pose::from(read(pose, "pose")?).relative_to(&read(parent, "parent")?.into()).into())
+    })
 }
 
 pub(crate) fn set_each(

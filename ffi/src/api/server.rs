@@ -2,13 +2,13 @@
 
 use std::ffi::c_char;
 
-use tickwire::{Channel, PeerId, ServerId};
+use tickwire::{Channel, MapId, PeerId, ServerId};
 
 use super::config::{LentConfig, TwServerConfig};
 use super::enums::TwStatus;
 use super::stats::{TwLinkStats, TwServerStats};
-use super::types::{TwAddress, TwChannel, TwPeerId, TwServer, TwTick, nonzero};
-use crate::runtime::loops::{destroy_member, with_member, with_server};
+use super::types::{TwAddress, TwChannel, TwMapId, TwPeerId, TwServer, TwTick, nonzero};
+use crate::runtime::loops::{destroy_member, exchange_with_server, with_member, with_server};
 use crate::runtime::pointer::{Out, array, optional_text, write, write_list};
 
 /// Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
@@ -46,8 +46,8 @@ pub unsafe extern "C" fn tw_server_get_address(server: TwServer, address: *mut T
     with_member(server, |state, id| unsafe { write(address, "address", state.net.local_addr(id)?.into()) })
 }
 
-/// Gives the server's settings, with null for its key and its password. What they point to is lent until
-/// the server is destroyed.
+/// Gives the server's settings, with null for its key and its password, and 0 for its schema. What they point to is
+/// lent until the server is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_get_config(server: TwServer, config: *mut TwServerConfig) -> TwStatus {
     with_member(server, |state, id| {
@@ -135,6 +135,41 @@ pub unsafe extern "C" fn tw_server_broadcast(
         // SAFETY: the caller keeps the pointer rules.
         let data = unsafe { array(data, size, "data") }?;
         Ok(server.broadcast(Channel(channel), data)?)
+    })
+}
+
+/// Queues a message for some peers, as `tw_server_broadcast` does for all. Those that have left are passed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_send_to_peers(
+    server: TwServer,
+    peers: *const TwPeerId,
+    peer_count: u32,
+    channel: TwChannel,
+    data: *const u8,
+    size: u32,
+) -> TwStatus {
+    exchange_with_server(server, |server, exchange| {
+        // SAFETY: the caller keeps the pointer rules.
+        let (peers, data) = unsafe { (array(peers, peer_count, "peers")?, array(data, size, "data")?) };
+        exchange.peers.clear();
+        exchange.peers.extend(peers.iter().copied().map(PeerId::from_bits));
+        Ok(server.send_to_peers(&exchange.peers, Channel(channel), data)?)
+    })
+}
+
+/// Queues a message for the peers that are ready in a map, as `tw_server_broadcast` does for all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_send_to_map(
+    server: TwServer,
+    map: TwMapId,
+    channel: TwChannel,
+    data: *const u8,
+    size: u32,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let data = unsafe { array(data, size, "data") }?;
+        Ok(server.send_to_map(MapId::from_bits(map), Channel(channel), data)?)
     })
 }
 

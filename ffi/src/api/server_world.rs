@@ -1,60 +1,62 @@
-//! A server's maps and entities.
+//! A server's entities.
 
-use tickwire::{EntityId, MapId, PeerId};
+use tickwire::{EntityId, MapId, PeerId, Pose};
 
-use super::config::TwMapConfig;
 use super::enums::TwStatus;
 use super::pose::{TwPose, get_each, set_each};
-use super::types::{TwEntityId, TwMapId, TwPeerId, TwServer};
-use crate::runtime::loops::with_server;
-use crate::runtime::pointer::{Out, array, out_array, read, write, write_list};
+use super::spawn::{TwEntityInfo, TwSpawn};
+use super::types::{TwEntityId, TwMapId, TwPeerId, TwServer, entity_bits, optional_entity};
+use crate::runtime::loops::{exchange_with_server, with_server};
+use crate::runtime::pointer::{Out, array, optional, out_array, read, write, write_list};
 
-/// Creates a map. A null `config` gives the defaults.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_create_map(
-    server: TwServer,
-    config: *const TwMapConfig,
-    map: *mut TwMapId,
-) -> TwStatus {
-    with_server(server, |server| {
-        // SAFETY: the caller keeps the pointer rules.
-        let (config, map) = unsafe { (TwMapConfig::read(config)?, Out::new(map, "map")?) };
-        map.set(server.create_map(config)?.to_bits())
-    })
-}
-
-/// Gives a map's settings.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_get_map_config(
-    server: TwServer,
-    map: TwMapId,
-    config: *mut TwMapConfig,
-) -> TwStatus {
-    with_server(server, |server| {
-        // SAFETY: the caller keeps the pointer rules.
-        unsafe { Out::growable(config, "config") }?.set(server.map_config(MapId::from_bits(map))?.into())
-    })
-}
-
-/// Creates an entity that the server owns.
+/// Creates an entity in a map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_spawn(
     server: TwServer,
     map: TwMapId,
-    pose: *const TwPose,
+    spawn: *const TwSpawn,
     entity: *mut TwEntityId,
 ) -> TwStatus {
-    with_server(server, |server| {
+    exchange_with_server(server, |server, exchange| {
         // SAFETY: the caller keeps the pointer rules.
-        let (pose, entity) = unsafe { (read(pose, "pose")?, Out::new(entity, "entity")?) };
-        entity.set(server.spawn(MapId::from_bits(map), pose.into())?.to_bits())
+        unsafe { TwSpawn::run(spawn, entity, &mut exchange.intake, |spawn| server.spawn(MapId::from_bits(map), spawn)) }
     })
 }
 
-/// Removes an entity.
+/// Removes an entity. Its children stay where they are, with no parent.
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_server_despawn(server: TwServer, entity: TwEntityId) -> TwStatus {
     with_server(server, |server| Ok(server.despawn(EntityId::from_bits(entity))?))
+}
+
+/// Gives an entity's kind, map, owner and parent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_get_entity_info(
+    server: TwServer,
+    entity: TwEntityId,
+    info: *mut TwEntityInfo,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let info = unsafe { Out::growable(info, "info") }?;
+        info.set(server.entity_info(EntityId::from_bits(entity))?.into())
+    })
+}
+
+/// Lists the entities of a map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_list_entities(
+    server: TwServer,
+    map: TwMapId,
+    entities: *mut TwEntityId,
+    capacity: u32,
+    count: *mut u32,
+) -> TwStatus {
+    with_server(server, |server| {
+        let ids = server.entities(MapId::from_bits(map))?.map(EntityId::to_bits);
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write_list(entities, capacity, count, "entities", ids) }
+    })
 }
 
 /// Sets the poses of `count` entities. If some are refused, the rest are still set and the first failure is reported.
@@ -88,76 +90,90 @@ pub unsafe extern "C" fn tw_server_get_poses(
     })
 }
 
-/// Gives the peer that owns an entity, or 0 if the server does.
+/// Like `tw_server_get_poses`, but gives where each entity is in its map, and not relative to its parent.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_get_owner(server: TwServer, entity: TwEntityId, owner: *mut TwPeerId) -> TwStatus {
+pub unsafe extern "C" fn tw_server_get_map_poses(
+    server: TwServer,
+    entities: *const TwEntityId,
+    poses: *mut TwPose,
+    count: u32,
+) -> TwStatus {
     with_server(server, |server| {
-        let peer = server.owner(EntityId::from_bits(entity))?;
         // SAFETY: the caller keeps the pointer rules.
-        unsafe { write(owner, "owner", peer.map_or(0, PeerId::to_bits)) }
+        let (entities, poses) = unsafe { (array(entities, count, "entities")?, out_array(poses, count, "poses")?) };
+        get_each(entities, poses, |entity| server.map_pose(entity))
     })
 }
 
-/// Lists the entities of a map.
+/// Attaches an entity to a parent in the same map, or with 0 to none, at a pose relative to that. With a null `pose` it
+/// stays where it is.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_list_entities(
+pub unsafe extern "C" fn tw_server_set_parent(
     server: TwServer,
-    map: TwMapId,
-    entities: *mut TwEntityId,
+    entity: TwEntityId,
+    parent: TwEntityId,
+    pose: *const TwPose,
+) -> TwStatus {
+    with_server(server, |server| {
+        // SAFETY: the caller keeps the pointer rules.
+        let pose = unsafe { optional(pose, "pose") }?.map(Pose::from);
+        Ok(server.set_parent(EntityId::from_bits(entity), optional_entity(parent), pose)?)
+    })
+}
+
+/// Lists the entities that are attached to one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_list_children(
+    server: TwServer,
+    entity: TwEntityId,
+    children: *mut TwEntityId,
     capacity: u32,
     count: *mut u32,
 ) -> TwStatus {
     with_server(server, |server| {
-        let ids = server.entities(MapId::from_bits(map))?.map(EntityId::to_bits);
+        let ids = server.children(EntityId::from_bits(entity))?.map(EntityId::to_bits);
         // SAFETY: the caller keeps the pointer rules.
-        unsafe { write_list(entities, capacity, count, "entities", ids) }
+        unsafe { write_list(children, capacity, count, "children", ids) }
     })
 }
 
-/// Puts a peer in a map, out of any earlier one, and gives its new avatar.
+/// Gives the entity of a map that has this scene key, or 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_enter_map(
+pub unsafe extern "C" fn tw_server_find_scene_entity(
     server: TwServer,
-    peer: TwPeerId,
+    map: TwMapId,
+    scene_key: u64,
+    entity: *mut TwEntityId,
+) -> TwStatus {
+    with_server(server, |server| {
+        let found = entity_bits(server.scene_entity(MapId::from_bits(map), scene_key)?);
+        // SAFETY: the caller keeps the pointer rules.
+        unsafe { write(entity, "entity", found) }
+    })
+}
+
+/// Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids, owners,
+/// variables and buffered calls, and lose their scene keys.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_move_entity(
+    server: TwServer,
+    entity: TwEntityId,
     map: TwMapId,
     pose: *const TwPose,
-    avatar: *mut TwEntityId,
 ) -> TwStatus {
     with_server(server, |server| {
         // SAFETY: the caller keeps the pointer rules.
-        let (pose, avatar) = unsafe { (read(pose, "pose")?, Out::new(avatar, "avatar")?) };
-        avatar.set(server.enter_map(PeerId::from_bits(peer), MapId::from_bits(map), pose.into())?.to_bits())
+        let pose = unsafe { read(pose, "pose") }?;
+        Ok(server.move_entity(EntityId::from_bits(entity), MapId::from_bits(map), pose.into())?)
     })
 }
 
-/// Takes a peer out of its map, and removes its avatar.
+/// Despawns all that a peer owns, and gives how many entities that was.
 #[unsafe(no_mangle)]
-pub extern "C" fn tw_server_leave_map(server: TwServer, peer: TwPeerId) -> TwStatus {
-    with_server(server, |server| Ok(server.leave_map(PeerId::from_bits(peer))?))
-}
-
-/// Gives a peer's avatar, or 0 if it is in no map.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_get_avatar(server: TwServer, peer: TwPeerId, avatar: *mut TwEntityId) -> TwStatus {
+pub unsafe extern "C" fn tw_server_despawn_owned(server: TwServer, peer: TwPeerId, count: *mut u32) -> TwStatus {
     with_server(server, |server| {
-        let entity = server.avatar(PeerId::from_bits(peer))?;
         // SAFETY: the caller keeps the pointer rules.
-        unsafe { write(avatar, "avatar", entity.map_or(0, EntityId::to_bits)) }
-    })
-}
-
-/// Lists the entities in a peer's view, as of the last flush.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_server_list_view(
-    server: TwServer,
-    peer: TwPeerId,
-    entities: *mut TwEntityId,
-    capacity: u32,
-    count: *mut u32,
-) -> TwStatus {
-    with_server(server, |server| {
-        let ids = server.view(PeerId::from_bits(peer))?.map(EntityId::to_bits);
-        // SAFETY: the caller keeps the pointer rules.
-        unsafe { write_list(entities, capacity, count, "entities", ids) }
+        let count = unsafe { Out::new(count, "count") }?;
+        count.set(server.despawn_owned(PeerId::from_bits(peer))? as u32)
     })
 }

@@ -81,6 +81,8 @@ pub struct TwClientStats {
     pub packets_dropped: u64,
     /// Poses decoded from packets.
     pub pose_updates: u64,
+    /// Calls that came, on a channel other than 0, after their entity had left.
+    pub calls_dropped: u64,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -88,13 +90,14 @@ unsafe impl Growable for TwClientStats {}
 
 impl Default for TwClientStats {
     fn default() -> Self {
-        Self { size: Self::SIZE, reserved: 0, packets_dropped: 0, pose_updates: 0 }
+        ClientStats::default().into()
     }
 }
 
 impl From<ClientStats> for TwClientStats {
     fn from(stats: ClientStats) -> Self {
-        Self { size: Self::SIZE, reserved: 0, packets_dropped: stats.packets_dropped, pose_updates: stats.pose_updates }
+        let ClientStats { packets_dropped, pose_updates, calls_dropped, .. } = stats;
+        Self { size: Self::SIZE, reserved: 0, packets_dropped, pose_updates, calls_dropped }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use tickwire::Channel;
+use tickwire::{Channel, EntityId, KindId, MapId, PeerId};
 
 use crate::runtime::error::{Error, Result};
 
@@ -19,6 +19,8 @@ pub type TwClient = u64;
 pub type TwSim = u64;
 /// A handle to a schedule of ticks.
 pub type TwTicker = u64;
+/// A handle to a schema: the kinds of a game, with their variables and RPCs.
+pub type TwSchema = u64;
 
 /// A server's id for one of its peers. 0 is none.
 pub type TwPeerId = u64;
@@ -26,6 +28,12 @@ pub type TwPeerId = u64;
 pub type TwMapId = u64;
 /// A server's id for one of its entities. 0 is none.
 pub type TwEntityId = u64;
+/// A kind, by its place in the schema, from 0.
+pub type TwKindId = u32;
+/// A variable: its kind in the upper 16 bits, and its place in that kind in the lower.
+pub type TwVariableId = u32;
+/// An RPC: its kind in the upper 16 bits, and its place in that kind in the lower.
+pub type TwRpcId = u32;
 /// The number of a server's tick.
 pub type TwTick = u64;
 /// The game's own name for a client that it carries packets for, such as a Steam id.
@@ -55,6 +63,26 @@ pub const TW_MAX_USER_BYTES: u32 = 128;
 pub const TW_MAX_TICKET_DATA_BYTES: u32 = 2048;
 /// A size that no signed ticket exceeds.
 pub const TW_MAX_TICKET_BYTES: u32 = 2432;
+/// The most kinds in a schema.
+pub const TW_MAX_KINDS: u32 = 2048;
+/// The most variables of one kind, and the most RPCs.
+pub const TW_MAX_MEMBERS: u32 = 256;
+/// The most bytes that the variables of one entity take together, and the arguments of one call.
+pub const TW_MAX_VALUE_BYTES: u32 = 262144;
+/// The most entities in a line from a root down to a descendant.
+pub const TW_MAX_DEPTH: u32 = 8;
+/// The most groups that one peer can have switched on.
+pub const TW_MAX_GROUPS: u32 = 1024;
+/// The most calls that one entity keeps.
+pub const TW_MAX_BUFFERED_CALLS: u32 = 1024;
+/// The most bytes that the arguments of those calls take together.
+pub const TW_MAX_BUFFERED_BYTES: u32 = 131072;
+/// The most bytes that the roster shows beside one peer.
+pub const TW_MAX_ROSTER_BYTES: u32 = 256;
+/// The most entities that one peer can see.
+pub const TW_MAX_VIEW: u32 = 262144;
+/// No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
+pub const TW_NO_ID: u32 = 4294967295;
 
 // The generators need literals.
 const _: () = {
@@ -68,6 +96,15 @@ const _: () = {
     assert!(TW_MAX_USER_BYTES as usize == tickwire::MAX_USER_BYTES);
     assert!(TW_MAX_TICKET_BYTES as usize == tickwire::MAX_TICKET_BYTES);
     assert!(TW_MAX_TICKET_DATA_BYTES as usize == tickwire::MAX_TICKET_DATA_BYTES);
+    assert!(TW_MAX_KINDS as usize == tickwire::MAX_KINDS);
+    assert!(TW_MAX_MEMBERS as usize == tickwire::MAX_MEMBERS);
+    assert!(TW_MAX_VALUE_BYTES as usize == tickwire::MAX_VALUE_BYTES);
+    assert!(TW_MAX_DEPTH as usize == tickwire::MAX_DEPTH);
+    assert!(TW_MAX_GROUPS as usize == tickwire::MAX_GROUPS);
+    assert!(TW_MAX_BUFFERED_CALLS as usize == tickwire::MAX_BUFFERED_CALLS);
+    assert!(TW_MAX_BUFFERED_BYTES as usize == tickwire::MAX_BUFFERED_BYTES);
+    assert!(TW_MAX_ROSTER_BYTES as usize == tickwire::MAX_ROSTER_BYTES);
+    assert!(TW_MAX_VIEW as usize == tickwire::MAX_VIEW);
 };
 
 /// An IP address and a port.
@@ -108,6 +145,30 @@ pub(crate) fn flag(value: u32, name: &'static str) -> Result<bool> {
 /// C has no optional numbers, so 0 stands for none.
 pub(crate) fn nonzero<T: Default + PartialEq>(value: T) -> Option<T> {
     (value != T::default()).then_some(value)
+}
+
+pub(crate) fn optional_peer(peer: TwPeerId) -> Option<PeerId> {
+    nonzero(peer).map(PeerId::from_bits)
+}
+
+pub(crate) fn optional_entity(entity: TwEntityId) -> Option<EntityId> {
+    nonzero(entity).map(EntityId::from_bits)
+}
+
+pub(crate) fn peer_bits(peer: Option<PeerId>) -> TwPeerId {
+    peer.map_or(0, PeerId::to_bits)
+}
+
+pub(crate) fn entity_bits(entity: Option<EntityId>) -> TwEntityId {
+    entity.map_or(0, EntityId::to_bits)
+}
+
+pub(crate) fn map_bits(map: Option<MapId>) -> TwMapId {
+    map.map_or(0, MapId::to_bits)
+}
+
+pub(crate) fn kind_id(value: TwKindId) -> Result<KindId> {
+    value.try_into().map(KindId).map_err(|_| Error::OutOfRange { name: "kind", value, allowed: "the id of a kind" })
 }
 
 /// Takes a port too, and ignores it, since events and statistics give addresses with one.

@@ -90,6 +90,11 @@ fn status_of(error: &tickwire::Error) -> TwStatus {
         Core::LimitReached { .. } => TwStatus::LimitReached,
         Core::InvalidKey { .. } => TwStatus::InvalidKey,
         Core::File { .. } => TwStatus::File,
+        Core::InvalidSchema { .. } => TwStatus::InvalidSchema,
+        Core::InvalidValue { .. } => TwStatus::InvalidValue,
+        Core::NotAllowed { .. } => TwStatus::NotAllowed,
+        Core::NotSeen { .. } => TwStatus::NotSeen,
+        Core::Malformed => TwStatus::Malformed,
         _ => TwStatus::Unknown,
     }
 }

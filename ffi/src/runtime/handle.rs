@@ -17,6 +17,7 @@ pub(crate) enum Tag {
     Client,
     Sim,
     Ticker,
+    Schema,
 }
 
 /// From the top: a tag, a generation and a slot. A server or a client has the slot of its loop, so one lock reaches it.

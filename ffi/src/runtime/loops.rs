@@ -12,6 +12,7 @@ use crate::api::config::LentConfig;
 use crate::api::custom::PacketBuffer;
 use crate::api::enums::TwStatus;
 use crate::api::event::EventBuffer;
+use crate::api::value::Exchange;
 
 pub(crate) static LOOPS: Table<LoopState> = Table::new(Tag::Loop);
 
@@ -27,6 +28,7 @@ pub(crate) struct LoopState {
     pub(crate) clock: Clock,
     pub(crate) events: EventBuffer,
     pub(crate) packets: PacketBuffer,
+    pub(crate) exchange: Exchange,
     pub(crate) servers: Members<ServerId>,
     pub(crate) clients: Members<ClientId>,
     /// What `tw_server_get_config` has lent.
@@ -41,6 +43,7 @@ impl LoopState {
             clock,
             events: EventBuffer::new(),
             packets: PacketBuffer::default(),
+            exchange: Exchange::default(),
             servers,
             clients,
             configs: BTreeMap::new(),
@@ -112,6 +115,16 @@ pub(crate) fn with_server(bits: u64, body: impl FnOnce(&mut Server) -> Result) -
 /// Runs the body of an export on a client.
 pub(crate) fn with_client(bits: u64, body: impl FnOnce(&mut Client) -> Result) -> TwStatus {
     with_member(bits, |state, id| body(state.net.client_mut(id)?))
+}
+
+/// Runs the body of an export on a server, when it takes values or lends something.
+pub(crate) fn exchange_with_server(bits: u64, body: impl FnOnce(&mut Server, &mut Exchange) -> Result) -> TwStatus {
+    with_member(bits, |state, id| body(state.net.server_mut(id)?, &mut state.exchange))
+}
+
+/// The same on a client.
+pub(crate) fn exchange_with_client(bits: u64, body: impl FnOnce(&mut Client, &mut Exchange) -> Result) -> TwStatus {
+    with_member(bits, |state, id| body(state.net.client_mut(id)?, &mut state.exchange))
 }
 
 /// Runs the body of an export that needs a member's loop as well. A panic poisons the member and takes it out of the

@@ -1,5 +1,6 @@
 //! What every export shares: handles, pointer checks, errors and the panic guard.
 
+pub(crate) mod arena;
 pub(crate) mod error;
 pub(crate) mod guard;
 pub(crate) mod handle;

@@ -48,19 +48,22 @@ impl<T> Table<T> {
 
     /// Runs the body of an export on the object that `bits` names. A panic poisons that object.
     pub(crate) fn with(&self, bits: u64, body: impl FnOnce(&mut T) -> Result) -> TwStatus {
+        guard(|| self.access(bits, body))
+    }
+
+    /// The same, for an export that is already inside its guard.
+    pub(crate) fn access(&self, bits: u64, body: impl FnOnce(&mut T) -> Result) -> Result {
         let handle = Handle::given(self.tag, bits);
-        guard(|| {
-            self.enter(handle, |entry| {
-                if entry.generation != handle.generation() {
-                    return Err(Error::InvalidHandle(handle));
-                }
-                if entry.poisoned {
-                    return Err(Error::Poisoned(handle));
-                }
-                let result = catch(|| body(&mut entry.object));
-                entry.poisoned = matches!(result, Err(Error::Panicked(_)));
-                result
-            })
+        self.enter(handle, |entry| {
+            if entry.generation != handle.generation() {
+                return Err(Error::InvalidHandle(handle));
+            }
+            if entry.poisoned {
+                return Err(Error::Poisoned(handle));
+            }
+            let result = catch(|| body(&mut entry.object));
+            entry.poisoned = matches!(result, Err(Error::Panicked(_)));
+            result
         })
     }
 

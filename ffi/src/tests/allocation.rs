@@ -6,12 +6,16 @@ use tickwire::{Pose, Vec3};
 
 use super::{events, get, ok, take_turn};
 use crate::api::client::tw_client_send;
+use crate::api::config::TwServerConfig;
 use crate::api::enums::{TwEventType, TwStatus};
 use crate::api::log::tw_log_poll;
+use crate::api::maps::{tw_client_ready, tw_server_create_map, tw_server_enter_map};
 use crate::api::net::{tw_loop_connect, tw_loop_create, tw_loop_flush, tw_loop_listen, tw_loop_poll};
 use crate::api::pose::TwPose;
+use crate::api::schema::tw_schema_parse;
 use crate::api::server::{tw_server_get_address, tw_server_get_peer_stats, tw_server_send};
-use crate::api::server_world::{tw_server_create_map, tw_server_enter_map, tw_server_set_poses, tw_server_spawn};
+use crate::api::server_world::{tw_server_set_poses, tw_server_spawn};
+use crate::api::spawn::TwSpawn;
 use crate::api::stats::TwLinkStats;
 
 thread_local! {
@@ -40,7 +44,10 @@ fn a_steady_frame_allocates_nothing() {
     const ENTITIES: usize = 20;
     let _turn = take_turn();
     let net = get(|net| unsafe { tw_loop_create(null(), net) });
-    let server = get(|server| unsafe { tw_loop_listen(net, c"127.0.0.1:0".as_ptr(), null(), server) });
+    let schema =
+        get(|schema| unsafe { tw_schema_parse(c"[[kind]]\nname = 'box'\nvisibility = 'always'".as_ptr(), schema) });
+    let config = TwServerConfig { schema, ..Default::default() };
+    let server = get(|server| unsafe { tw_loop_listen(net, c"127.0.0.1:0".as_ptr(), &config, server) });
     let address = get(|address| unsafe { tw_server_get_address(server, address) });
     let client = get(|client| unsafe { tw_loop_connect(net, address.text.as_ptr(), null(), client) });
     let await_event = |event_type| {
@@ -49,9 +56,12 @@ fn a_steady_frame_allocates_nothing() {
     };
     let peer = await_event(TwEventType::Connected).peer;
 
-    let origin = TwPose::from(Pose::default());
+    let origin = TwSpawn { kind: 0, ..Default::default() };
     let map = get(|map| unsafe { tw_server_create_map(server, null(), map) });
-    get(|avatar| unsafe { tw_server_enter_map(server, peer, map, &origin, avatar) });
+    ok(tw_server_enter_map(server, peer, map));
+    ok(tw_loop_flush(net));
+    await_event(TwEventType::MapEntered);
+    ok(tw_client_ready(client, map));
     let entities = [(); ENTITIES].map(|()| get(|entity| unsafe { tw_server_spawn(server, map, &origin, entity) }));
 
     let frame = |number: u32| unsafe {

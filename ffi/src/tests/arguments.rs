@@ -5,17 +5,19 @@ use std::ptr::{null, null_mut};
 use tickwire::Reason;
 
 use super::{Game, assert_invalid, get, ok, take_turn};
-use crate::api::config::{TwClientConfig, TwMapConfig, TwServerConfig, tw_map_config_default};
+use crate::api::config::{TwClientConfig, TwServerConfig};
 use crate::api::enums::{TwEventType, TwReason, TwStatus};
 use crate::api::library::{tw_abi_version, tw_reason_get_name};
 use crate::api::log::tw_log_set_level;
+use crate::api::map_config::{TwMapConfig, tw_map_config_default};
+use crate::api::maps::tw_server_create_map;
 use crate::api::net::{tw_loop_connect, tw_loop_listen, tw_loop_poll};
-use crate::api::pose::TwPose;
 use crate::api::server::{
     tw_server_get_address, tw_server_get_config, tw_server_get_stats, tw_server_list_peers, tw_server_send,
 };
-use crate::api::server_world::{tw_server_create_map, tw_server_list_entities, tw_server_set_poses, tw_server_spawn};
+use crate::api::server_world::{tw_server_list_entities, tw_server_set_poses, tw_server_spawn};
 use crate::api::sim::{TwConditions, tw_sim_advance, tw_sim_set_conditions};
+use crate::api::spawn::TwSpawn;
 use crate::api::stats::TwServerStats;
 use crate::api::ticker::{tw_ticker_advance, tw_ticker_create, tw_ticker_get_wait};
 use crate::runtime::pointer::{self, Config, Growable, Out};
@@ -24,7 +26,7 @@ use crate::runtime::pointer::{self, Config, Growable, Out};
 fn a_bad_pointer_is_refused_by_name_before_anything_changes() {
     let _turn = take_turn();
     let Game { net, server, peer, .. } = Game::new();
-    let pose = TwPose::from(tickwire::Pose::default());
+    let spawn = TwSpawn { kind: 0, ..Default::default() };
     let map = get(|map| unsafe { tw_server_create_map(server, null(), map) });
     let mut ids = [0_u64; 2];
     unsafe {
@@ -37,9 +39,9 @@ fn a_bad_pointer_is_refused_by_name_before_anything_changes() {
         assert_invalid(tw_server_get_stats(server, null_mut()), "stats");
         assert_invalid(tw_server_list_peers(server, null_mut(), 1, &mut 0), "peers");
         assert_invalid(tw_server_set_poses(server, ids.as_ptr(), null(), 1), "poses");
-        assert_invalid(tw_server_spawn(server, map, null(), &mut 0), "pose");
-        assert_invalid(tw_server_spawn(server, map, &pose, null_mut()), "entity");
-        assert_invalid(tw_server_spawn(server, map, &pose, ids.as_mut_ptr().byte_add(1)), "entity");
+        assert_invalid(tw_server_spawn(server, map, null(), &mut 0), "kind");
+        assert_invalid(tw_server_spawn(server, map, &spawn, null_mut()), "entity");
+        assert_invalid(tw_server_spawn(server, map, &spawn, ids.as_mut_ptr().byte_add(1)), "entity");
         assert_eq!(get(|count| tw_server_list_entities(server, map, null_mut(), 0, count)), 0);
     }
 }

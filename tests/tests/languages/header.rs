@@ -44,10 +44,11 @@ fn the_header_is_clean_cpp11_and_links_statically() {
     build_and_run("c++", "c++11", "program.cpp");
 }
 
-/// Every `tw_` name that a parenthesis follows, outside comments.
+/// Every `tw_` name that a parenthesis follows, outside comments and the inline helpers.
 fn functions_in(path: &str) -> BTreeSet<String> {
     let source = fs::read_to_string(root().join(path)).unwrap();
-    let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let exported = source.lines().take_while(|line| !line.contains("TICKWIRE_INLINE_H"));
+    let code = exported.filter(|line| !line.trim_start().starts_with("//"));
     let names = code.filter_map(|line| Some(line[line.find("tw_")?..].split_once('(')?.0.to_owned()));
     let names: BTreeSet<_> = names.collect();
     assert!(names.contains("tw_abi_version"), "no functions were found in {path}");

@@ -114,6 +114,26 @@ namespace Tickwire
         ///  A file cannot be read or written.
         /// </summary>
         File = 23,
+        /// <summary>
+        ///  A schema cannot be built or read, or does not have what was asked for.
+        /// </summary>
+        InvalidSchema = 24,
+        /// <summary>
+        ///  A value does not fit its type, or names no item of a list or a dictionary.
+        /// </summary>
+        InvalidValue = 25,
+        /// <summary>
+        ///  The schema or the map does not let a client do this.
+        /// </summary>
+        NotAllowed = 26,
+        /// <summary>
+        ///  A call is for one peer, which does not see the entity.
+        /// </summary>
+        NotSeen = 27,
+        /// <summary>
+        ///  A bit stream ended too soon, or holds what no writer could have written.
+        /// </summary>
+        Malformed = 28,
     }
 
     /// <summary>
@@ -146,9 +166,9 @@ namespace Tickwire
         /// </summary>
         PeerMoved = 5,
         /// <summary>
-        ///  A peer's move was not allowed. Sets: peer, entity.
+        ///  A peer asked for what it has no right to, or sent something malformed. Sets: peer, entity or 0, action, denial.
         /// </summary>
-        PeerMoveRefused = 6,
+        PeerDenied = 6,
         /// <summary>
         ///  A newcomer is held for the game to accept or refuse. Sets: peer, and data, which is its payload.
         /// </summary>
@@ -161,6 +181,38 @@ namespace Tickwire
         ///  A suspended peer is back, and has lost no reliable message. Sets: peer.
         /// </summary>
         PeerResumed = 9,
+        /// <summary>
+        ///  A peer has loaded its map, and gets the entities from now on. Sets: peer, map.
+        /// </summary>
+        PeerReady = 10,
+        /// <summary>
+        ///  A peer spawned an entity. Sets: peer, entity, kind.
+        /// </summary>
+        PeerSpawned = 11,
+        /// <summary>
+        ///  An entity is gone: its owner despawned it, or left. Sets: entity, kind, and peer if one despawned it.
+        /// </summary>
+        PeerDespawned = 12,
+        /// <summary>
+        ///  An entity has a new owner, and not by the game's own call. Sets: entity, previous_owner, and peer, the owner.
+        /// </summary>
+        PeerOwnerChanged = 13,
+        /// <summary>
+        ///  A peer asks to own an entity. Answer within five seconds. Sets: peer, entity.
+        /// </summary>
+        PeerOwnershipRequested = 14,
+        /// <summary>
+        ///  An entity has a new parent, and not by the game's own call. Sets: entity, parent, and peer if one asked for it.
+        /// </summary>
+        PeerParentChanged = 15,
+        /// <summary>
+        ///  An owner wrote a variable. Sets: peer, entity, kind, variable, change, and values: the key, the old and the new.
+        /// </summary>
+        PeerChanged = 16,
+        /// <summary>
+        ///  A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+        /// </summary>
+        PeerCalled = 17,
         /// <summary>
         ///  The client has joined. Sets: peer, which is its own id.
         /// </summary>
@@ -178,7 +230,7 @@ namespace Tickwire
         /// </summary>
         Message = 259,
         /// <summary>
-        ///  The client is now in a map. Sets: map, and entity, which is its avatar.
+        ///  The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
         /// </summary>
         MapEntered = 260,
         /// <summary>
@@ -186,7 +238,8 @@ namespace Tickwire
         /// </summary>
         MapLeft = 261,
         /// <summary>
-        ///  An entity came into view. Sets: entity, pose, tick, and peer, which is its owner or 0.
+        ///  An entity came into view. Sets: entity, kind, pose, tick, is_player, parent, scene_key, peer, which is its owner
+        ///  or 0, and values: its variables, in the order of the schema.
         /// </summary>
         Entered = 262,
         /// <summary>
@@ -194,7 +247,7 @@ namespace Tickwire
         /// </summary>
         Moved = 263,
         /// <summary>
-        ///  An entity went out of view. Sets: entity.
+        ///  An entity went out of view, or was despawned. Sets: entity, kind.
         /// </summary>
         Left = 264,
         /// <summary>
@@ -205,6 +258,46 @@ namespace Tickwire
         ///  The connection is back, and has lost no reliable message.
         /// </summary>
         Resumed = 266,
+        /// <summary>
+        ///  A variable has changed. Sets: entity, kind, variable, change, tick, and values: the key, the old and the new.
+        /// </summary>
+        Changed = 267,
+        /// <summary>
+        ///  An RPC was called. Sets: entity, kind, rpc, tick, peer, which is the caller or 0, and values: the arguments.
+        /// </summary>
+        Called = 268,
+        /// <summary>
+        ///  An entity has a new owner. Sets: entity, previous_owner, and peer, which is the owner or 0.
+        /// </summary>
+        OwnerChanged = 269,
+        /// <summary>
+        ///  An entity has been locked or unlocked. Sets: entity, is_locked.
+        /// </summary>
+        LockChanged = 270,
+        /// <summary>
+        ///  An entity has a new parent. Sets: entity, parent, pose, tick.
+        /// </summary>
+        ParentChanged = 271,
+        /// <summary>
+        ///  The client's player has come into view or left it, or is another entity now. Sets: entity, or 0.
+        /// </summary>
+        PlayerChanged = 272,
+        /// <summary>
+        ///  The server did not do what the client asked. Sets: entity or 0, action, denial.
+        /// </summary>
+        Denied = 273,
+        /// <summary>
+        ///  The roster has a new peer. Sets: peer, map, is_ready, data.
+        /// </summary>
+        RosterJoined = 274,
+        /// <summary>
+        ///  A peer's line in the roster has changed. Sets: peer, map, is_ready, data.
+        /// </summary>
+        RosterChanged = 275,
+        /// <summary>
+        ///  A peer has left the roster. Sets: peer.
+        /// </summary>
+        RosterLeft = 276,
     }
 
     /// <summary>
@@ -288,6 +381,10 @@ namespace Tickwire
         ///  The client sent more messages than the server allows.
         /// </summary>
         TooFast = 18,
+        /// <summary>
+        ///  The client and the server have different schemas.
+        /// </summary>
+        SchemaMismatch = 19,
     }
 
     /// <summary>
@@ -311,6 +408,10 @@ namespace Tickwire
         ///  A transport of the game's own. A client's settings never hold this.
         /// </summary>
         Custom = 3,
+        /// <summary>
+        ///  Memory, between a server and a client of the same loop. A client's settings never hold this.
+        /// </summary>
+        Local = 4,
     }
 
     /// <summary>
@@ -407,6 +508,454 @@ namespace Tickwire
         ///  Everything.
         /// </summary>
         Trace = 5,
+    }
+
+    /// <summary>
+    ///  What a value holds.
+    /// </summary>
+    public enum ValueTag : uint
+    {
+        /// <summary>
+        ///  No value, such as the old one of an item that has just been inserted.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  True or false.
+        /// </summary>
+        Bool = 1,
+        /// <summary>
+        ///  A whole number of any type but u64.
+        /// </summary>
+        Int = 2,
+        /// <summary>
+        ///  A u64. Either sort of whole number can be written to either type.
+        /// </summary>
+        U64 = 3,
+        /// <summary>
+        ///  A 32-bit float.
+        /// </summary>
+        Float = 4,
+        /// <summary>
+        ///  A 64-bit float.
+        /// </summary>
+        Double = 5,
+        /// <summary>
+        ///  Two floats.
+        /// </summary>
+        Vec2 = 6,
+        /// <summary>
+        ///  Three floats.
+        /// </summary>
+        Vec3 = 7,
+        /// <summary>
+        ///  Four floats.
+        /// </summary>
+        Vec4 = 8,
+        /// <summary>
+        ///  A rotation.
+        /// </summary>
+        Quat = 9,
+        /// <summary>
+        ///  UTF-8 text.
+        /// </summary>
+        String = 10,
+        /// <summary>
+        ///  Bytes.
+        /// </summary>
+        Bytes = 11,
+        /// <summary>
+        ///  A peer, or none.
+        /// </summary>
+        Peer = 12,
+        /// <summary>
+        ///  An entity, or none.
+        /// </summary>
+        Entity = 13,
+        /// <summary>
+        ///  The items of a list.
+        /// </summary>
+        List = 14,
+        /// <summary>
+        ///  Keys and values, in turns. They can be given in any order, and come in that of the keys.
+        /// </summary>
+        Dictionary = 15,
+        /// <summary>
+        ///  The fields of a struct.
+        /// </summary>
+        Struct = 16,
+    }
+
+    /// <summary>
+    ///  A write to a variable.
+    /// </summary>
+    public enum EditType : uint
+    {
+        /// <summary>
+        ///  Replaces all of it with the value. Of a list, a dictionary or bytes, only what differs is sent.
+        /// </summary>
+        Set = 0,
+        /// <summary>
+        ///  Appends the value to a list.
+        /// </summary>
+        Push = 1,
+        /// <summary>
+        ///  Puts the value into a list, before the item whose index is the key.
+        /// </summary>
+        Insert = 2,
+        /// <summary>
+        ///  Replaces the list's item whose index is the key, or gives a dictionary's key the value.
+        /// </summary>
+        Put = 3,
+        /// <summary>
+        ///  Removes the list's item whose index is the key, or a dictionary's key.
+        /// </summary>
+        Remove = 4,
+        /// <summary>
+        ///  Empties a list or a dictionary.
+        /// </summary>
+        Clear = 5,
+    }
+
+    /// <summary>
+    ///  What has happened to a variable.
+    /// </summary>
+    public enum Change : uint
+    {
+        /// <summary>
+        ///  The event is not about a variable.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  It has a new value. A list or a dictionary has the other three in place of this.
+        /// </summary>
+        Set = 1,
+        /// <summary>
+        ///  It has a new item, at the index or key.
+        /// </summary>
+        Inserted = 2,
+        /// <summary>
+        ///  The item at the index or key has a new value.
+        /// </summary>
+        Replaced = 3,
+        /// <summary>
+        ///  The item at the index or key is gone.
+        /// </summary>
+        Removed = 4,
+    }
+
+    /// <summary>
+    ///  Where a call runs. No call reaches a peer that does not see its entity.
+    /// </summary>
+    public enum CallTarget : uint
+    {
+        /// <summary>
+        ///  On the server. Only a client can name this.
+        /// </summary>
+        Server = 0,
+        /// <summary>
+        ///  On every client, the caller included.
+        /// </summary>
+        All = 1,
+        /// <summary>
+        ///  On every client but the caller.
+        /// </summary>
+        Others = 2,
+        /// <summary>
+        ///  On every client but the peer that is named.
+        /// </summary>
+        AllBut = 3,
+        /// <summary>
+        ///  On the entity's owner.
+        /// </summary>
+        Owner = 4,
+        /// <summary>
+        ///  On the peer that is named.
+        /// </summary>
+        Peer = 5,
+    }
+
+    /// <summary>
+    ///  Whether one peer sees one entity, whatever the other rules say.
+    /// </summary>
+    public enum Override : uint
+    {
+        /// <summary>
+        ///  The other rules decide.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  It is seen. A child still needs its parent to be seen.
+        /// </summary>
+        Shown = 1,
+        /// <summary>
+        ///  It is not seen.
+        /// </summary>
+        Hidden = 2,
+    }
+
+    /// <summary>
+    ///  Something that a client asked the server to do.
+    /// </summary>
+    public enum PeerAction : uint
+    {
+        /// <summary>
+        ///  The event is not a denial.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  Moving an entity.
+        /// </summary>
+        Move = 1,
+        /// <summary>
+        ///  Spawning an entity.
+        /// </summary>
+        Spawn = 2,
+        /// <summary>
+        ///  Despawning an entity.
+        /// </summary>
+        Despawn = 3,
+        /// <summary>
+        ///  Writing a variable.
+        /// </summary>
+        Write = 4,
+        /// <summary>
+        ///  Calling an RPC.
+        /// </summary>
+        Call = 5,
+        /// <summary>
+        ///  Asking to own an entity.
+        /// </summary>
+        Request = 6,
+        /// <summary>
+        ///  Releasing an entity, or giving it to another peer.
+        /// </summary>
+        Give = 7,
+        /// <summary>
+        ///  Locking or unlocking an entity.
+        /// </summary>
+        Lock = 8,
+        /// <summary>
+        ///  Changing an entity's parent.
+        /// </summary>
+        Parent = 9,
+        /// <summary>
+        ///  Switching a group on or off.
+        /// </summary>
+        Group = 10,
+    }
+
+    /// <summary>
+    ///  Why the server did not do what a client asked.
+    /// </summary>
+    public enum Denial : uint
+    {
+        /// <summary>
+        ///  The event is not a denial.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  The data does not follow the schema.
+        /// </summary>
+        Malformed = 1,
+        /// <summary>
+        ///  The entity is gone, or the client does not see it.
+        /// </summary>
+        UnknownEntity = 2,
+        /// <summary>
+        ///  The client does not own the entity.
+        /// </summary>
+        NotOwner = 3,
+        /// <summary>
+        ///  The schema or the map does not let a client do this.
+        /// </summary>
+        NotAllowed = 4,
+        /// <summary>
+        ///  The pose is outside the map, or beyond what its kind allows.
+        /// </summary>
+        OutOfRange = 5,
+        /// <summary>
+        ///  A quota or a buffer is full.
+        /// </summary>
+        LimitReached = 6,
+        /// <summary>
+        ///  The entity is locked.
+        /// </summary>
+        Locked = 7,
+        /// <summary>
+        ///  Someone else was first.
+        /// </summary>
+        Taken = 8,
+        /// <summary>
+        ///  The game on the server said no, or did not answer.
+        /// </summary>
+        Declined = 9,
+        /// <summary>
+        ///  The server changed the same thing, or the client's map, while this was on its way.
+        /// </summary>
+        Outdated = 10,
+        /// <summary>
+        ///  The peer that was named is gone, or does not see the entity.
+        /// </summary>
+        UnknownPeer = 11,
+    }
+
+    /// <summary>
+    ///  How a pose or a variable is kept in step.
+    /// </summary>
+    public enum SyncMode : uint
+    {
+        /// <summary>
+        ///  It is sent once, with the spawn. Later changes stay on the side that makes them.
+        /// </summary>
+        Off = 0,
+        /// <summary>
+        ///  Only changes are sent, and the last is sure to arrive.
+        /// </summary>
+        ReliableDelta = 1,
+        /// <summary>
+        ///  All of it goes with each send, changed or not, and nothing is repeated.
+        /// </summary>
+        Unreliable = 2,
+    }
+
+    /// <summary>
+    ///  Who moves an entity.
+    /// </summary>
+    public enum Authority : uint
+    {
+        /// <summary>
+        ///  Only the server.
+        /// </summary>
+        Server = 0,
+        /// <summary>
+        ///  Its owner, if it has one. The server can step in.
+        /// </summary>
+        Owner = 1,
+    }
+
+    /// <summary>
+    ///  What becomes of a client's request to own an entity.
+    /// </summary>
+    public enum Requests : uint
+    {
+        /// <summary>
+        ///  It is refused. Only the server changes the owner.
+        /// </summary>
+        Refuse = 0,
+        /// <summary>
+        ///  It is granted, unless the entity is locked or someone else was first.
+        /// </summary>
+        Grant = 1,
+        /// <summary>
+        ///  The game on the server decides.
+        /// </summary>
+        Ask = 2,
+    }
+
+    /// <summary>
+    ///  What becomes of an entity when its owner leaves the server.
+    /// </summary>
+    public enum OnLeave : uint
+    {
+        /// <summary>
+        ///  It is despawned.
+        /// </summary>
+        Despawn = 0,
+        /// <summary>
+        ///  It passes to the server.
+        /// </summary>
+        Keep = 1,
+        /// <summary>
+        ///  It stays, with no owner, for a set time. Then it is despawned, unless the same user has come back for it.
+        /// </summary>
+        Wait = 2,
+    }
+
+    /// <summary>
+    ///  Which of the peers in its map see an entity. Its owner does in any case.
+    /// </summary>
+    public enum Visibility : uint
+    {
+        /// <summary>
+        ///  Those whose view is centred near it.
+        /// </summary>
+        Distance = 0,
+        /// <summary>
+        ///  All.
+        /// </summary>
+        Always = 1,
+        /// <summary>
+        ///  No other.
+        /// </summary>
+        Owner = 2,
+    }
+
+    /// <summary>
+    ///  Who writes a variable.
+    /// </summary>
+    public enum Writer : uint
+    {
+        /// <summary>
+        ///  Only the server.
+        /// </summary>
+        Server = 0,
+        /// <summary>
+        ///  The entity's owner. The server can step in.
+        /// </summary>
+        Owner = 1,
+    }
+
+    /// <summary>
+    ///  Who reads a variable.
+    /// </summary>
+    public enum Readers : uint
+    {
+        /// <summary>
+        ///  Everyone who sees the entity.
+        /// </summary>
+        All = 0,
+        /// <summary>
+        ///  Only its owner. For others it keeps its type's default.
+        /// </summary>
+        Owner = 1,
+    }
+
+    /// <summary>
+    ///  Who may call an RPC. The server always may.
+    /// </summary>
+    public enum Caller : uint
+    {
+        /// <summary>
+        ///  No client.
+        /// </summary>
+        Server = 0,
+        /// <summary>
+        ///  The entity's owner.
+        /// </summary>
+        Owner = 1,
+        /// <summary>
+        ///  Any client that sees the entity.
+        /// </summary>
+        Anyone = 2,
+    }
+
+    /// <summary>
+    ///  Which calls of an RPC an entity keeps, to replay to those who come to see it later.
+    /// </summary>
+    public enum Buffering : uint
+    {
+        /// <summary>
+        ///  None.
+        /// </summary>
+        Off = 0,
+        /// <summary>
+        ///  The last so many.
+        /// </summary>
+        Last = 1,
+        /// <summary>
+        ///  All. A call that the buffer has no room for is refused.
+        /// </summary>
+        All = 2,
     }
 
 

@@ -62,6 +62,46 @@ namespace Tickwire.Interop
         ///  A size that no signed ticket exceeds.
         /// </summary>
         internal const uint TW_MAX_TICKET_BYTES = 2432;
+        /// <summary>
+        ///  The most kinds in a schema.
+        /// </summary>
+        internal const uint TW_MAX_KINDS = 2048;
+        /// <summary>
+        ///  The most variables of one kind, and the most RPCs.
+        /// </summary>
+        internal const uint TW_MAX_MEMBERS = 256;
+        /// <summary>
+        ///  The most bytes that the variables of one entity take together, and the arguments of one call.
+        /// </summary>
+        internal const uint TW_MAX_VALUE_BYTES = 262144;
+        /// <summary>
+        ///  The most entities in a line from a root down to a descendant.
+        /// </summary>
+        internal const uint TW_MAX_DEPTH = 8;
+        /// <summary>
+        ///  The most groups that one peer can have switched on.
+        /// </summary>
+        internal const uint TW_MAX_GROUPS = 1024;
+        /// <summary>
+        ///  The most calls that one entity keeps.
+        /// </summary>
+        internal const uint TW_MAX_BUFFERED_CALLS = 1024;
+        /// <summary>
+        ///  The most bytes that the arguments of those calls take together.
+        /// </summary>
+        internal const uint TW_MAX_BUFFERED_BYTES = 131072;
+        /// <summary>
+        ///  The most bytes that the roster shows beside one peer.
+        /// </summary>
+        internal const uint TW_MAX_ROSTER_BYTES = 256;
+        /// <summary>
+        ///  The most entities that one peer can see.
+        /// </summary>
+        internal const uint TW_MAX_VIEW = 262144;
+        /// <summary>
+        ///  No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
+        /// </summary>
+        internal const uint TW_NO_ID = 4294967295;
 
 
 
@@ -143,6 +183,188 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_set_max_peers(ulong server, uint max_peers);
 
         /// <summary>
+        ///  Writes or reads a flag, as one bit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_bool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_bool(TwBitStream* stream, uint* value);
+
+        /// <summary>
+        ///  Writes or reads an unsigned number of 8 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_u8", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_u8(TwBitStream* stream, byte* value);
+
+        /// <summary>
+        ///  Writes or reads an unsigned number of 16 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_u16", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_u16(TwBitStream* stream, ushort* value);
+
+        /// <summary>
+        ///  Writes or reads an unsigned number of 32 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_u32", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_u32(TwBitStream* stream, uint* value);
+
+        /// <summary>
+        ///  Writes or reads an unsigned number of 64 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_u64", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_u64(TwBitStream* stream, ulong* value);
+
+        /// <summary>
+        ///  Writes or reads a signed number of 8 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_i8", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_i8(TwBitStream* stream, sbyte* value);
+
+        /// <summary>
+        ///  Writes or reads a signed number of 16 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_i16", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_i16(TwBitStream* stream, short* value);
+
+        /// <summary>
+        ///  Writes or reads a signed number of 32 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_i32", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_i32(TwBitStream* stream, int* value);
+
+        /// <summary>
+        ///  Writes or reads a signed number of 64 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_i64", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_i64(TwBitStream* stream, long* value);
+
+        /// <summary>
+        ///  Writes or reads a 32-bit float.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_float", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_float(TwBitStream* stream, float* value);
+
+        /// <summary>
+        ///  Writes or reads a 64-bit float.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_double", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_double(TwBitStream* stream, double* value);
+
+        /// <summary>
+        ///  Writes or reads two floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_vec2", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_vec2(TwBitStream* stream, TwVec2* value);
+
+        /// <summary>
+        ///  Writes or reads three floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_vec3", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_vec3(TwBitStream* stream, TwVec3* value);
+
+        /// <summary>
+        ///  Writes or reads four floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_vec4", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_vec4(TwBitStream* stream, TwVec4* value);
+
+        /// <summary>
+        ///  Writes or reads a rotation, as four floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_quat", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_quat(TwBitStream* stream, TwQuat* value);
+
+        /// <summary>
+        ///  Writes or reads a Unicode scalar value, in 21 bits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_char", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_char(TwBitStream* stream, uint* value);
+
+        /// <summary>
+        ///  Writes or reads a number that fits `bits` bits, from 0 to 64.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_bits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_bits(TwBitStream* stream, ulong* value, uint bits);
+
+        /// <summary>
+        ///  Writes or reads a number from `min` to `max`, in as few bits as that needs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_range", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_range(TwBitStream* stream, long* value, long min, long max);
+
+        /// <summary>
+        ///  Writes or reads a number in fewer bits the smaller it is. This is also the form of a peer, of an entity, and of the
+        ///  length that a list or a dictionary starts with.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_count(TwBitStream* stream, ulong* value);
+
+        /// <summary>
+        ///  Writes or reads a float from `min` to `max`, rounded to a multiple of `precision`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_quantised", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_quantised(TwBitStream* stream, float* value, float min, float max, float precision);
+
+        /// <summary>
+        ///  Writes or reads three floats, each from `min` to `max`, rounded to a multiple of `precision`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_quantised_vec3", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_quantised_vec3(TwBitStream* stream, TwVec3* value, float min, float max, float precision);
+
+        /// <summary>
+        ///  Writes or reads a rotation, kept to within `degrees`, from 0.005 to 45.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_rotation(TwBitStream* stream, TwQuat* value, float degrees);
+
+        /// <summary>
+        ///  Writes `count` bytes, or reads up to `capacity` and sets `count`.
+        ///
+        ///  If there are more than fit, it sets `count` all the same and fails with `TW_STATUS_LIMIT_REACHED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_bytes(TwBitStream* stream, byte* value, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Like `tw_bit_stream_bytes`, for UTF-8. What is read gets a zero byte after it, which needs room and is not counted.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_string", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_string(TwBitStream* stream, byte* value, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Passes over bits of a stream that reads.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_bit_stream_skip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_bit_stream_skip(TwBitStream* stream, uint bits);
+
+        /// <summary>
+        ///  Calls an RPC on clients that see an entity. A call for all or all but one is buffered, if the RPC says so.
+        ///
+        ///  `target` is a `TwCallTarget`, and `peer` counts only where that names one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_call", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_call(ulong server, ulong entity, uint rpc, uint target, ulong peer, TwValue* arguments, uint count);
+
+        /// <summary>
+        ///  Calls an RPC on the server or, if the RPC is relayed, on clients that see the entity.
+        ///
+        ///  `target` is a `TwCallTarget`, and `peer` counts only where that names one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_call", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_call(ulong client, ulong entity, uint rpc, uint target, ulong peer, TwValue* arguments, uint count);
+
+        /// <summary>
+        ///  Forgets an entity's buffered calls, of one RPC or with `TW_NO_ID` of all, and gives how many there were.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_remove_buffered", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_remove_buffered(ulong server, ulong entity, uint rpc, uint* count);
+
+        /// <summary>
+        ///  Forgets the buffered calls on all entities that a peer made, or with 0 the server, and gives how many there were.
+        ///  The peer may have left.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_remove_buffered_from", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_remove_buffered_from(ulong server, ulong sender, uint* count);
+
+        /// <summary>
         ///  Frees a client at once, with a goodbye to its server that may be lost. A client that has ended needs this too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -211,22 +433,23 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_get_server_key(ulong client, TwPublicKey* key);
 
         /// <summary>
-        ///  Gives the map that the client is in, or 0.
+        ///  Creates an entity of the client's own, which it can use at once. The next poll has its event. If the server refuses
+        ///  it, a denial follows and the entity leaves.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_client_get_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_client_get_map(ulong client, ulong* map);
+        [DllImport(__DllName, EntryPoint = "tw_client_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_spawn(ulong client, TwSpawn* spawn, ulong* entity);
 
         /// <summary>
-        ///  Gives the settings of the client's map. In none, it fails with `TW_STATUS_INVALID_OPERATION`.
+        ///  Asks the server to despawn an entity that the client owns. It leaves when the server has.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_client_get_map_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_client_get_map_config(ulong client, TwMapConfig* config);
+        [DllImport(__DllName, EntryPoint = "tw_client_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_despawn(ulong client, ulong entity);
 
         /// <summary>
-        ///  Gives the client's avatar, or 0 if it is in no map.
+        ///  Gives an entity's kind, map, owner and parent.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_client_get_avatar", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_client_get_avatar(ulong client, ulong* avatar);
+        [DllImport(__DllName, EntryPoint = "tw_client_get_entity_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_entity_info(ulong client, ulong entity, TwEntityInfo* info);
 
         /// <summary>
         ///  Lists the entities in view.
@@ -249,10 +472,29 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_get_poses(ulong client, ulong* entities, TwPose* poses, uint count);
 
         /// <summary>
-        ///  Gives the peer that owns an entity in view, or 0 if the server does.
+        ///  Like `tw_client_get_poses`, but gives where each entity is in its map, and not relative to its parent.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_client_get_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_client_get_owner(ulong client, ulong entity, ulong* owner);
+        [DllImport(__DllName, EntryPoint = "tw_client_get_map_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_map_poses(ulong client, ulong* entities, TwPose* poses, uint count);
+
+        /// <summary>
+        ///  Asks the server to attach an entity that the client moves to a parent, or with 0 to none, at a pose relative to
+        ///  that. With a null `pose` it stays where it is. Poses are relative to the old parent until the event.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_parent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_parent(ulong client, ulong entity, ulong parent, TwPose* pose);
+
+        /// <summary>
+        ///  Gives the entity in view that has this scene key, or 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_find_scene_entity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_find_scene_entity(ulong client, ulong scene_key, ulong* entity);
+
+        /// <summary>
+        ///  Gives the client's player, or 0 while none is in view.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_player", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_player(ulong client, ulong* player);
 
         /// <summary>
         ///  Fills in the default settings. `size` is `sizeof(TwLoopConfig)`.
@@ -271,12 +513,6 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_config_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_config_default(TwClientConfig* config, uint size);
-
-        /// <summary>
-        ///  Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_map_config_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_map_config_default(TwMapConfig* config, uint size);
 
         /// <summary>
         ///  Starts a server with no sockets, whose packets the game carries. A server with sockets takes such packets too.
@@ -309,6 +545,30 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_push(ulong client, byte* data, uint size);
+
+        /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwKind)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_kind_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_kind_default(TwKind* kind, uint size);
+
+        /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_pose_settings_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_pose_settings_default(TwPoseSettings* pose, uint size);
+
+        /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwVariable)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_variable_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_variable_default(TwVariable* variable, uint size);
+
+        /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwRpc)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_rpc_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_rpc_default(TwRpc* rpc, uint size);
 
         /// <summary>
         ///  Reads a public key from 64 hexadecimal digits.
@@ -395,7 +655,7 @@ namespace Tickwire.Interop
         internal static extern Status tw_library_get_protocol(byte** name);
 
         /// <summary>
-        ///  Destroys every loop, server, client, sim and ticker, and frees their ports. Their handles stay stale for good.
+        ///  Destroys every loop, server, client, sim, ticker and schema, and frees their ports. Their handles stay stale.
         ///
         ///  It may be called at any time, from any thread, and any number of times. The library can be used again afterwards.
         /// </summary>
@@ -421,6 +681,30 @@ namespace Tickwire.Interop
         internal static extern Status tw_reason_get_description(uint reason, byte** description);
 
         /// <summary>
+        ///  Gives the name of a `TwPeerAction`, such as `spawn`. The text is never freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_peer_action_get_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_peer_action_get_name(uint action, byte** name);
+
+        /// <summary>
+        ///  Gives a sentence that explains a `TwPeerAction`. The text is never freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_peer_action_get_description", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_peer_action_get_description(uint action, byte** description);
+
+        /// <summary>
+        ///  Gives the name of a `TwDenial`, such as `not_owner`. The text is never freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_denial_get_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_denial_get_name(uint denial, byte** name);
+
+        /// <summary>
+        ///  Gives a sentence that explains a `TwDenial`. The text is never freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_denial_get_description", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_denial_get_description(uint denial, byte** description);
+
+        /// <summary>
         ///  Keeps the lines of this `TwLogLevel` and those that matter more. It starts at `TW_LOG_LEVEL_WARN`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_log_set_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -433,6 +717,89 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_log_poll", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_log_poll(TwLogBatch* batch);
+
+        /// <summary>
+        ///  Fills in the default settings. `size` is `sizeof(TwMapConfig)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_map_config_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_map_config_default(TwMapConfig* config, uint size);
+
+        /// <summary>
+        ///  Readies the struct for a call to fill in. `size` is `sizeof(TwPeerInfo)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_peer_info_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_peer_info_default(TwPeerInfo* info, uint size);
+
+        /// <summary>
+        ///  Creates a map. A null `config` gives the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_create_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_create_map(ulong server, TwMapConfig* config, ulong* map);
+
+        /// <summary>
+        ///  Removes a map and despawns its entities. Its peers leave it, and stay connected.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_remove_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_remove_map(ulong server, ulong map);
+
+        /// <summary>
+        ///  Lists the maps.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_list_maps", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_list_maps(ulong server, ulong* maps, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Gives a map's settings. Its name is lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_map_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_map_config(ulong server, ulong map, TwMapConfig* config);
+
+        /// <summary>
+        ///  Sends a peer to a map, out of any that it was in. It gets the map's entities once it has said that it is ready.
+        ///
+        ///  What it owns stays where it is, its player too: bring that along with `tw_server_move_entity`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_enter_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_enter_map(ulong server, ulong peer, ulong map);
+
+        /// <summary>
+        ///  Takes a peer out of its map, if it is in one. It stays connected, and keeps what it owns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_leave_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_leave_map(ulong server, ulong peer);
+
+        /// <summary>
+        ///  Gives a peer's map, its readiness and its player.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_peer_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_peer_info(ulong server, ulong peer, TwPeerInfo* info);
+
+        /// <summary>
+        ///  Gives the map that the client is in, or 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_map(ulong client, ulong* map);
+
+        /// <summary>
+        ///  Gives the settings of the client's map. Its name is lent until the next call on this loop that lends.
+        ///
+        ///  In no map, it fails with `TW_STATUS_INVALID_OPERATION`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_map_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_map_config(ulong client, TwMapConfig* config);
+
+        /// <summary>
+        ///  Says that the client has loaded a map, so that its entities come. If it has been sent on to another map meanwhile,
+        ///  nothing happens.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_ready", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_ready(ulong client, ulong map);
+
+        /// <summary>
+        ///  Gives a flag: whether the client has said that it is ready in its present map.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_is_ready", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_is_ready(ulong client, uint* is_ready);
 
         /// <summary>
         ///  Creates a loop on the real network. A null `config` gives the defaults.
@@ -459,6 +826,20 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_loop_connect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_loop_connect(ulong net, byte* address, TwClientConfig* config, ulong* client);
+
+        /// <summary>
+        ///  Starts a server with no socket, for a game that is played offline. `tw_server_join` gives it its players.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_loop_listen_offline", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_loop_listen_offline(ulong net, TwServerConfig* config, ulong* server);
+
+        /// <summary>
+        ///  Starts a client of a server, in that server's loop: the host's player. Its packets stay in memory.
+        ///
+        ///  It needs no ticket. Where `config` is null, or has no game's name or no password, it takes the server's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_join", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_join(ulong server, TwClientConfig* config, ulong* client);
 
         /// <summary>
         ///  Reads the network, sends what timers owe, and gives the events.
@@ -500,6 +881,100 @@ namespace Tickwire.Interop
         internal static extern Status tw_loop_set_conditions(ulong net, TwConditions* conditions);
 
         /// <summary>
+        ///  Gives the peer that owns an entity, or 0 if the server does.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_owner(ulong server, ulong entity, ulong* owner);
+
+        /// <summary>
+        ///  Lists the entities that a peer owns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_list_owned", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_list_owned(ulong server, ulong peer, ulong* entities, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Hands an entity to a peer, or with 0 to the server, whatever its kind and its lock say. With a new owner it is
+        ///  unlocked, and is nobody's player.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_owner(ulong server, ulong entity, ulong owner);
+
+        /// <summary>
+        ///  Sets a flag: whether requests to own an entity are denied.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_locked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_locked(ulong server, ulong entity, uint is_locked);
+
+        /// <summary>
+        ///  Makes an entity a peer's player, and hands it to that peer if need be. With 0 the peer has no player.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_player", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_player(ulong server, ulong peer, ulong player);
+
+        /// <summary>
+        ///  Answers a request to own an entity, and gives a flag: whether the peer has the entity by that. It has not when the
+        ///  request has ended meanwhile: another peer got the entity, or five seconds have passed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_answer_request", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_answer_request(ulong server, ulong peer, ulong entity, uint is_granted, uint* is_owner);
+
+        /// <summary>
+        ///  Gives the user that a peer is: what `tw_server_set_user` said, or else its ticket, or else empty text. It is lent
+        ///  until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_user", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_user(ulong server, ulong peer, byte** user);
+
+        /// <summary>
+        ///  Says which user a peer is, for a game with a login of its own. Entities that wait for that user pass to it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_user", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_user(ulong server, ulong peer, byte* user);
+
+        /// <summary>
+        ///  Gives the peer that owns an entity in view, or 0 if the server does.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_owner(ulong client, ulong entity, ulong* owner);
+
+        /// <summary>
+        ///  Asks to own an entity, which the client can move at once. A change of owner follows, or else a denial and, if the
+        ///  client has moved the entity, a move that puts it back.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_request_ownership", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_request_ownership(ulong client, ulong entity);
+
+        /// <summary>
+        ///  Hands an entity to the server, after its last pose and writes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_release_ownership", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_release_ownership(ulong client, ulong entity);
+
+        /// <summary>
+        ///  Hands an entity to another peer that sees it. Its kind has to grant requests.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_give_ownership", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_give_ownership(ulong client, ulong entity, ulong peer);
+
+        /// <summary>
+        ///  Sets a flag: whether others' requests for an entity that the client owns are denied.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_locked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_locked(ulong client, ulong entity, uint is_locked);
+
+        /// <summary>
+        ///  Gives where a child with `pose` is, when its parent has the pose `parent`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_pose_within", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_pose_within(TwPose* pose, TwPose* parent, TwPose* result);
+
+        /// <summary>
+        ///  Gives the pose that a child of `parent` needs, to be at `pose`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_pose_relative_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_pose_relative_to(TwPose* pose, TwPose* parent, TwPose* result);
+
+        /// <summary>
         ///  Gives how far the oldest undelivered message to a peer on a channel has come.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_get_send_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -522,6 +997,149 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_get_receive_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_get_receive_progress(ulong client, byte channel, TwProgress* progress);
+
+        /// <summary>
+        ///  Sets up to 256 bytes that the roster shows beside a peer, such as its name and team.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_roster_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_roster_data(ulong server, ulong peer, byte* data, uint size);
+
+        /// <summary>
+        ///  Gives every peer of the server, this one among them, if the server keeps a roster. The entries are lent until the
+        ///  next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_roster", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_roster(ulong client, TwRosterBatch* batch);
+
+        /// <summary>
+        ///  Creates a schema with no kinds.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_create(ulong* schema);
+
+        /// <summary>
+        ///  Creates a schema from TOML. An error names the line and the cause.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_parse(byte* toml, ulong* schema);
+
+        /// <summary>
+        ///  Creates a schema from a TOML file. An error names the file, the line and the cause.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_load(byte* path, ulong* schema);
+
+        /// <summary>
+        ///  Creates a copy of the server's schema. Destroy it when you are done with it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_schema", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_schema(ulong server, ulong* schema);
+
+        /// <summary>
+        ///  Creates a copy of the schema in use: the client's own, or the server's if it brought none. Destroy it when you are
+        ///  done with it.
+        ///
+        ///  Unless the client is connected, it fails with `TW_STATUS_NOT_CONNECTED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_schema", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_schema(ulong client, ulong* schema);
+
+        /// <summary>
+        ///  Destroys a schema. Servers and clients keep the copies that they have made.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_destroy(ulong schema);
+
+        /// <summary>
+        ///  Gives the schema as TOML. The text is lent until this is next called on the schema, or that is destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_format", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_format(ulong schema, byte** toml);
+
+        /// <summary>
+        ///  Writes a TOML file, in place of any that is there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_save(ulong schema, byte* path);
+
+        /// <summary>
+        ///  Adds a kind. A null `pose` gives the defaults. Kinds are numbered in the order in which they are added, and so are a
+        ///  kind's members.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_add_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_add_kind(ulong schema, TwKind* kind, TwPoseSettings* pose, uint* id);
+
+        /// <summary>
+        ///  Adds a variable to a kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_add_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_add_variable(ulong schema, uint kind, TwVariable* variable, uint* id);
+
+        /// <summary>
+        ///  Adds an RPC to a kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_add_rpc", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_add_rpc(ulong schema, uint kind, TwRpc* rpc, uint* id);
+
+        /// <summary>
+        ///  Gives the kind with this name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_find_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_find_kind(ulong schema, byte* name, uint* id);
+
+        /// <summary>
+        ///  Gives a kind's variable with this name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_find_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_find_variable(ulong schema, uint kind, byte* name, uint* id);
+
+        /// <summary>
+        ///  Gives a kind's RPC with this name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_find_rpc", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_find_rpc(ulong schema, uint kind, byte* name, uint* id);
+
+        /// <summary>
+        ///  Lists the kinds, in order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_list_kinds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_list_kinds(ulong schema, uint* kinds, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Lists a kind's variables, in order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_list_variables", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_list_variables(ulong schema, uint kind, uint* variables, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Lists a kind's RPCs, in order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_list_rpcs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_list_rpcs(ulong schema, uint kind, uint* rpcs, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Gives a kind's settings. Its name is lent until the schema is destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_get_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_get_kind(ulong schema, uint id, TwKind* kind);
+
+        /// <summary>
+        ///  Gives how a kind's poses are sent.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_get_pose_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_get_pose_settings(ulong schema, uint kind, TwPoseSettings* pose);
+
+        /// <summary>
+        ///  Gives a variable's settings. Its name and its type are lent until the schema is destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_get_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_get_variable(ulong schema, uint id, TwVariable* variable);
+
+        /// <summary>
+        ///  Gives an RPC's settings. Its name and its parameters are lent until the schema is destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_schema_get_rpc", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_schema_get_rpc(ulong schema, uint id, TwRpc* rpc);
 
         /// <summary>
         ///  Frees a server and its port at once, with a goodbye to its peers that may be lost. `tw_server_close` is gentler.
@@ -554,8 +1172,8 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_get_address(ulong server, TwAddress* address);
 
         /// <summary>
-        ///  Gives the server's settings, with null for its key and its password. What they point to is lent until
-        ///  the server is destroyed.
+        ///  Gives the server's settings, with null for its key and its password, and 0 for its schema. What they point to is
+        ///  lent until the server is destroyed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_get_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_get_config(ulong server, TwServerConfig* config);
@@ -603,6 +1221,18 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_broadcast(ulong server, byte channel, byte* data, uint size);
 
         /// <summary>
+        ///  Queues a message for some peers, as `tw_server_broadcast` does for all. Those that have left are passed over.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_send_to_peers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_send_to_peers(ulong server, ulong* peers, uint peer_count, byte channel, byte* data, uint size);
+
+        /// <summary>
+        ///  Queues a message for the peers that are ready in a map, as `tw_server_broadcast` does for all.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_send_to_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_send_to_map(ulong server, ulong map, byte channel, byte* data, uint size);
+
+        /// <summary>
         ///  Disconnects a peer, with text for its player, which may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_kick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -621,28 +1251,28 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_set_bytes_per_second(ulong server, ulong peer, uint cap);
 
         /// <summary>
-        ///  Creates a map. A null `config` gives the defaults.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_create_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_create_map(ulong server, TwMapConfig* config, ulong* map);
-
-        /// <summary>
-        ///  Gives a map's settings.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_get_map_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_get_map_config(ulong server, ulong map, TwMapConfig* config);
-
-        /// <summary>
-        ///  Creates an entity that the server owns.
+        ///  Creates an entity in a map.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_spawn(ulong server, ulong map, TwPose* pose, ulong* entity);
+        internal static extern Status tw_server_spawn(ulong server, ulong map, TwSpawn* spawn, ulong* entity);
 
         /// <summary>
-        ///  Removes an entity.
+        ///  Removes an entity. Its children stay where they are, with no parent.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_despawn(ulong server, ulong entity);
+
+        /// <summary>
+        ///  Gives an entity's kind, map, owner and parent.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_entity_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_entity_info(ulong server, ulong entity, TwEntityInfo* info);
+
+        /// <summary>
+        ///  Lists the entities of a map.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_list_entities", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_list_entities(ulong server, ulong map, ulong* entities, uint capacity, uint* count);
 
         /// <summary>
         ///  Sets the poses of `count` entities. If some are refused, the rest are still set and the first failure is reported.
@@ -658,40 +1288,103 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_get_poses(ulong server, ulong* entities, TwPose* poses, uint count);
 
         /// <summary>
-        ///  Gives the peer that owns an entity, or 0 if the server does.
+        ///  Like `tw_server_get_poses`, but gives where each entity is in its map, and not relative to its parent.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_get_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_get_owner(ulong server, ulong entity, ulong* owner);
+        [DllImport(__DllName, EntryPoint = "tw_server_get_map_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_map_poses(ulong server, ulong* entities, TwPose* poses, uint count);
 
         /// <summary>
-        ///  Lists the entities of a map.
+        ///  Attaches an entity to a parent in the same map, or with 0 to none, at a pose relative to that. With a null `pose` it
+        ///  stays where it is.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_list_entities", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_list_entities(ulong server, ulong map, ulong* entities, uint capacity, uint* count);
+        [DllImport(__DllName, EntryPoint = "tw_server_set_parent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_parent(ulong server, ulong entity, ulong parent, TwPose* pose);
 
         /// <summary>
-        ///  Puts a peer in a map, out of any earlier one, and gives its new avatar.
+        ///  Lists the entities that are attached to one.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_enter_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_enter_map(ulong server, ulong peer, ulong map, TwPose* pose, ulong* avatar);
+        [DllImport(__DllName, EntryPoint = "tw_server_list_children", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_list_children(ulong server, ulong entity, ulong* children, uint capacity, uint* count);
 
         /// <summary>
-        ///  Takes a peer out of its map, and removes its avatar.
+        ///  Gives the entity of a map that has this scene key, or 0.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_leave_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_leave_map(ulong server, ulong peer);
+        [DllImport(__DllName, EntryPoint = "tw_server_find_scene_entity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_find_scene_entity(ulong server, ulong map, ulong scene_key, ulong* entity);
 
         /// <summary>
-        ///  Gives a peer's avatar, or 0 if it is in no map.
+        ///  Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids, owners,
+        ///  variables and buffered calls, and lose their scene keys.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_server_get_avatar", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_server_get_avatar(ulong server, ulong peer, ulong* avatar);
+        [DllImport(__DllName, EntryPoint = "tw_server_move_entity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_move_entity(ulong server, ulong entity, ulong map, TwPose* pose);
+
+        /// <summary>
+        ///  Despawns all that a peer owns, and gives how many entities that was.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_despawn_owned", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_despawn_owned(ulong server, ulong peer, uint* count);
 
         /// <summary>
         ///  Lists the entities in a peer's view, as of the last flush.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_list_view", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_list_view(ulong server, ulong peer, ulong* entities, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Gives a flag: whether the rules let a peer see an entity now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_is_visible", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_is_visible(ulong server, ulong peer, ulong entity, uint* is_visible);
+
+        /// <summary>
+        ///  Sets who sees one entity to a `TwVisibility`, in place of what its kind says.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_visibility", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_visibility(ulong server, ulong entity, uint visibility);
+
+        /// <summary>
+        ///  Puts an entity into a group, or with 0 into none. Then only peers that have the group switched on can see it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_group(ulong server, ulong entity, uint group);
+
+        /// <summary>
+        ///  Sets a flag: whether a group is on for a peer. All are off at first, and stay as they are when it changes maps.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_switch_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_switch_group(ulong server, ulong peer, uint group, uint is_on);
+
+        /// <summary>
+        ///  Shows an entity to one peer in its map, or hides it, or ends that. `sight` is a `TwOverride`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_override", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_override(ulong server, ulong peer, ulong entity, uint sight);
+
+        /// <summary>
+        ///  Centres a peer's view on an entity or on a point. With 0 and null, it is on the peer's player.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_view_centre", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_view_centre(ulong server, ulong peer, ulong entity, TwVec3* point);
+
+        /// <summary>
+        ///  Sets how far a peer sees entities of one kind or, with `TW_NO_ID`, of all that have no radius of their own. A radius
+        ///  of 0 takes the setting back.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_view_radius", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_view_radius(ulong server, ulong peer, uint kind, float radius);
+
+        /// <summary>
+        ///  Gives a flag: whether an entity is in view now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_sees", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_sees(ulong client, ulong entity, uint* is_seen);
+
+        /// <summary>
+        ///  Sets a flag: whether one of the map's open groups is on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_switch_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_switch_group(ulong client, uint group, uint is_on);
 
         /// <summary>
         ///  Fills in a perfect network. `size` is `sizeof(TwConditions)`.
@@ -766,6 +1459,18 @@ namespace Tickwire.Interop
         internal static extern Status tw_sim_set_name(ulong sim, byte* name, byte* addresses);
 
         /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwSpawn)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_spawn_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_spawn_default(TwSpawn* spawn, uint size);
+
+        /// <summary>
+        ///  Readies the struct for a call to fill in. `size` is `sizeof(TwEntityInfo)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_entity_info_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_entity_info_default(TwEntityInfo* info, uint size);
+
+        /// <summary>
         ///  Readies the struct for a call to fill in. `size` is `sizeof(TwServerStats)`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_stats_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -821,7 +1526,86 @@ namespace Tickwire.Interop
         [DllImport(__DllName, EntryPoint = "tw_ticket_key_sign", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_ticket_key_sign(TwTicketKey* key, TwTicket* ticket, byte* bytes, uint capacity, uint* count);
 
+        /// <summary>
+        ///  Gives a variable's value. What that points to is lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_variable(ulong server, ulong entity, uint variable, TwValue* value);
 
+        /// <summary>
+        ///  Gives a list's item at an index, or a dictionary's at a key, or no value if there is none. What that points to is
+        ///  lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_item(ulong server, ulong entity, uint variable, TwValue* key, TwValue* item);
+
+        /// <summary>
+        ///  Sets a variable. If it is one that the entity's owner writes, that peer's writes on their way are dropped.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_variable(ulong server, ulong entity, uint variable, TwValue* value);
+
+        /// <summary>
+        ///  Changes a part of a list or a dictionary, or any variable as a whole. `edit` is a `TwEditType`, and a `key` or a
+        ///  `value` that it has no use for may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_edit_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_edit_variable(ulong server, ulong entity, uint variable, uint edit, TwValue* key, TwValue* value);
+
+        /// <summary>
+        ///  Gives a variable's value. What that points to is lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_variable(ulong client, ulong entity, uint variable, TwValue* value);
+
+        /// <summary>
+        ///  Gives a list's item at an index, or a dictionary's at a key, or no value if there is none. What that points to is
+        ///  lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_item(ulong client, ulong entity, uint variable, TwValue* key, TwValue* item);
+
+        /// <summary>
+        ///  Sets a variable that the owner writes, on an entity that the client owns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_variable(ulong client, ulong entity, uint variable, TwValue* value);
+
+        /// <summary>
+        ///  Changes a part of a list or a dictionary, or any variable as a whole. `edit` is a `TwEditType`, and a `key` or a
+        ///  `value` that it has no use for may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_edit_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_edit_variable(ulong client, ulong entity, uint variable, uint edit, TwValue* key, TwValue* value);
+
+
+    }
+
+    /// <summary>
+    ///  Packs values into a buffer of yours, or unpacks them, by the same calls. This struct never grows.
+    ///
+    ///  A call that fails leaves `position` as it was. Writing past the end gets `TW_STATUS_LIMIT_REACHED`, and reading past
+    ///  it `TW_STATUS_MALFORMED`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwBitStream
+    {
+        /// <summary>
+        ///  The buffer. A stream that reads never writes to it.
+        /// </summary>
+        public byte* data;
+        /// <summary>
+        ///  The number of bits that have been written or read. Set it to 0 to start again.
+        /// </summary>
+        public ulong position;
+        /// <summary>
+        ///  How many bytes `data` has.
+        /// </summary>
+        public uint capacity;
+        /// <summary>
+        ///  A flag: whether it reads.
+        /// </summary>
+        public uint is_reading;
     }
 
     /// <summary>
@@ -910,6 +1694,26 @@ namespace Tickwire.Interop
         ///  A value of `TwDelivery` for each channel. Add yours after the first two, which are fixed.
         /// </summary>
         public fixed uint channels[16];
+        /// <summary>
+        ///  The kinds of entity, which are copied, or 0 for none. A client that brings another schema is refused.
+        /// </summary>
+        public ulong schema;
+        /// <summary>
+        ///  A flag: whether every client is told of every peer, whatever it sees.
+        /// </summary>
+        public uint roster;
+        /// <summary>
+        ///  The most live entities that one peer has spawned.
+        /// </summary>
+        public uint max_spawns_per_peer;
+        /// <summary>
+        ///  The most live entities that all peers together have spawned, those that have left too.
+        /// </summary>
+        public uint max_client_spawns;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -978,46 +1782,10 @@ namespace Tickwire.Interop
         ///  Fills what would be padding. Leave it 0.
         /// </summary>
         public uint reserved;
-    }
-
-    /// <summary>
-    ///  The settings of a map.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct TwMapConfig
-    {
         /// <summary>
-        ///  The size of this struct.
+        ///  The kinds of entity, which are copied and must be the server's. With 0 the client takes the server's.
         /// </summary>
-        public uint size;
-        /// <summary>
-        ///  How far a peer sees from its avatar.
-        /// </summary>
-        public float view_radius;
-        /// <summary>
-        ///  The step to which positions are kept, in metres.
-        /// </summary>
-        public float position_precision;
-        /// <summary>
-        ///  The step to which rotations are kept, in degrees.
-        /// </summary>
-        public float rotation_precision;
-        /// <summary>
-        ///  A value of `TwGridPlane`.
-        /// </summary>
-        public uint plane;
-        /// <summary>
-        ///  A flag: whether a pose outside the bounds is refused.
-        /// </summary>
-        public uint has_bounds;
-        /// <summary>
-        ///  The lowest corner of the bounds.
-        /// </summary>
-        public TwVec3 bounds_min;
-        /// <summary>
-        ///  The highest corner of the bounds.
-        /// </summary>
-        public TwVec3 bounds_max;
+        public ulong schema;
     }
 
     /// <summary>
@@ -1073,7 +1841,164 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
-    ///  Something that happened to a server or a client. Each `TwEventType` names the fields that it sets.
+    ///  What all entities of one sort have in common: in Unity's terms, a prefab.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwKind
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A flag: whether a client may spawn it, and despawn one that it owns.
+        /// </summary>
+        public uint client_spawn;
+        /// <summary>
+        ///  Its name, which no other kind has.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  With `TW_ON_LEAVE_WAIT`, how long one waits for its user.
+        /// </summary>
+        public ulong wait_us;
+        /// <summary>
+        ///  A value of `TwOnLeave`.
+        /// </summary>
+        public uint on_leave;
+        /// <summary>
+        ///  A value of `TwRequests`. Unless they are refused, an owner can also lock and release one.
+        /// </summary>
+        public uint requests;
+        /// <summary>
+        ///  A value of `TwVisibility`.
+        /// </summary>
+        public uint visibility;
+        /// <summary>
+        ///  From how far it is seen, or 0 for the peer's or the map's view radius.
+        /// </summary>
+        public float view_radius;
+        /// <summary>
+        ///  How many times a second its pose and variables are sent, at most, or 0 for every tick.
+        /// </summary>
+        public uint send_rate;
+        /// <summary>
+        ///  Its share of a link that cannot carry everything, beside other kinds'.
+        /// </summary>
+        public float priority;
+    }
+
+    /// <summary>
+    ///  How a kind's poses are sent.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPoseSettings
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A value of `TwSyncMode`.
+        /// </summary>
+        public uint sync;
+        /// <summary>
+        ///  A value of `TwAuthority`.
+        /// </summary>
+        public uint authority;
+        /// <summary>
+        ///  The step of a position, in metres. A velocity is kept to one such step a tick.
+        /// </summary>
+        public float position_precision;
+        /// <summary>
+        ///  How far a rotation may be off, in degrees.
+        /// </summary>
+        public float rotation_precision;
+    }
+
+    /// <summary>
+    ///  A value that each entity of a kind has, and that is kept in step.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwVariable
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A value of `TwWriter`.
+        /// </summary>
+        public uint writer;
+        /// <summary>
+        ///  Its name, which no other variable of the kind has.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  What it holds, as a schema file has it, such as `u8` or `string(32)`.
+        /// </summary>
+        public byte* value_type;
+        /// <summary>
+        ///  A value of `TwReaders`.
+        /// </summary>
+        public uint readers;
+        /// <summary>
+        ///  A value of `TwSyncMode`.
+        /// </summary>
+        public uint sync;
+    }
+
+    /// <summary>
+    ///  A call on an entity, from one side to another.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwRpc
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  How many `parameters` there are.
+        /// </summary>
+        public uint parameter_count;
+        /// <summary>
+        ///  Its name, which no other RPC of the kind has.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  The type of each argument, as a schema file has it.
+        /// </summary>
+        public byte** parameters;
+        /// <summary>
+        ///  The channel that it travels on.
+        /// </summary>
+        public uint channel;
+        /// <summary>
+        ///  A value of `TwCaller`.
+        /// </summary>
+        public uint caller;
+        /// <summary>
+        ///  A flag: whether a client may call it on other clients, by way of the server.
+        /// </summary>
+        public uint relay;
+        /// <summary>
+        ///  A value of `TwBuffering`.
+        /// </summary>
+        public uint buffer;
+        /// <summary>
+        ///  With `TW_BUFFERING_LAST`, how many calls are kept, from 1 to 1,024.
+        /// </summary>
+        public uint buffer_count;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  Something that happened to a server or a client. Each `TwEventType` names the fields that it sets, here and in
+    ///  `details`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TwEvent
@@ -1115,15 +2040,15 @@ namespace Tickwire.Interop
         /// </summary>
         public TwPose pose;
         /// <summary>
-        ///  Detail about the reason, which may have come from the other side. Never null.
+        ///  More about the reason, or a map's name. It may have come from the other side. Never null.
         /// </summary>
         public byte* text;
         /// <summary>
-        ///  Where a refused newcomer came from. Never null.
+        ///  The fields that moves and messages have no use for. Never null.
         /// </summary>
-        public byte* address;
+        public TwEventDetails* details;
         /// <summary>
-        ///  The bytes of a message, or of a newcomer's payload.
+        ///  The bytes of a message, of a newcomer's payload, or of a line in the roster.
         /// </summary>
         public byte* data;
         /// <summary>
@@ -1158,6 +2083,86 @@ namespace Tickwire.Interop
         ///  The bytes from one to the next.
         /// </summary>
         public uint stride;
+    }
+
+    /// <summary>
+    ///  The rest of an event. It may grow.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwEventDetails
+    {
+        /// <summary>
+        ///  An entity's variables, a call's arguments, or a change's key, old value and new value, of which any can be none.
+        /// </summary>
+        public TwValue* values;
+        /// <summary>
+        ///  Where a refused newcomer came from. Never null.
+        /// </summary>
+        public byte* address;
+        /// <summary>
+        ///  The entity's parent, or 0.
+        /// </summary>
+        public ulong parent;
+        /// <summary>
+        ///  For an entity that is in the level already, the key to find it by. Otherwise 0, and the game creates it.
+        /// </summary>
+        public ulong scene_key;
+        /// <summary>
+        ///  The entity's owner before, or 0 for the server.
+        /// </summary>
+        public ulong previous_owner;
+        /// <summary>
+        ///  The peer that `target` names, or 0.
+        /// </summary>
+        public ulong target_peer;
+        /// <summary>
+        ///  How many `values` there are.
+        /// </summary>
+        public uint value_count;
+        /// <summary>
+        ///  The entity's kind, or `TW_NO_ID`.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  The variable that has changed, or `TW_NO_ID`.
+        /// </summary>
+        public uint variable;
+        /// <summary>
+        ///  The RPC that was called, or `TW_NO_ID`.
+        /// </summary>
+        public uint rpc;
+        /// <summary>
+        ///  What has happened to the variable.
+        /// </summary>
+        public Change change;
+        /// <summary>
+        ///  Where the caller wants its call to run. One for other clients has been passed on.
+        /// </summary>
+        public CallTarget target;
+        /// <summary>
+        ///  What the client asked for.
+        /// </summary>
+        public PeerAction action;
+        /// <summary>
+        ///  Why that was not done.
+        /// </summary>
+        public Denial denial;
+        /// <summary>
+        ///  A flag: whether the entity is its owner's player.
+        /// </summary>
+        public uint is_player;
+        /// <summary>
+        ///  A flag: whether requests to own the entity are denied.
+        /// </summary>
+        public uint is_locked;
+        /// <summary>
+        ///  A flag: whether the peer has loaded its map.
+        /// </summary>
+        public uint is_ready;
+        /// <summary>
+        ///  Fills what would be padding.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -1249,6 +2254,114 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  The settings of a map.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwMapConfig
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  How far a peer sees from the centre of its view.
+        /// </summary>
+        public float view_radius;
+        /// <summary>
+        ///  What a client should load for it, such as the name of a scene, in at most 1,024 bytes. Null is the empty name.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  How much further an entity has to go to leave a view again, as a share of the radius.
+        /// </summary>
+        public float view_margin;
+        /// <summary>
+        ///  Clients may switch the groups from 1 up to this on and off themselves, and spawn into them.
+        /// </summary>
+        public uint open_groups;
+        /// <summary>
+        ///  A value of `TwGridPlane`.
+        /// </summary>
+        public uint plane;
+        /// <summary>
+        ///  A flag: whether a pose outside the bounds is refused.
+        /// </summary>
+        public uint has_bounds;
+        /// <summary>
+        ///  The lowest corner of the bounds.
+        /// </summary>
+        public TwVec3 bounds_min;
+        /// <summary>
+        ///  The highest corner of the bounds.
+        /// </summary>
+        public TwVec3 bounds_max;
+    }
+
+    /// <summary>
+    ///  Where a peer stands in the game.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPeerInfo
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A flag: whether it has said that it has loaded its map.
+        /// </summary>
+        public uint is_ready;
+        /// <summary>
+        ///  The map that it has been sent to, or 0.
+        /// </summary>
+        public ulong map;
+        /// <summary>
+        ///  Its player, or 0.
+        /// </summary>
+        public ulong player;
+    }
+
+    /// <summary>
+    ///  Two floats.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwVec2
+    {
+        /// <summary>
+        ///  The x component.
+        /// </summary>
+        public float x;
+        /// <summary>
+        ///  The y component.
+        /// </summary>
+        public float y;
+    }
+
+    /// <summary>
+    ///  Four floats.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwVec4
+    {
+        /// <summary>
+        ///  The x component.
+        /// </summary>
+        public float x;
+        /// <summary>
+        ///  The y component.
+        /// </summary>
+        public float y;
+        /// <summary>
+        ///  The z component.
+        /// </summary>
+        public float z;
+        /// <summary>
+        ///  The w component.
+        /// </summary>
+        public float w;
+    }
+
+    /// <summary>
     ///  A point or a direction.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1326,6 +2439,54 @@ namespace Tickwire.Interop
         ///  The message's size.
         /// </summary>
         public uint total;
+    }
+
+    /// <summary>
+    ///  One peer in the roster.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwRosterEntry
+    {
+        /// <summary>
+        ///  The peer.
+        /// </summary>
+        public ulong peer;
+        /// <summary>
+        ///  The map that it has been sent to, or 0.
+        /// </summary>
+        public ulong map;
+        /// <summary>
+        ///  What the server shows beside it.
+        /// </summary>
+        public byte* data;
+        /// <summary>
+        ///  How many bytes `data` has.
+        /// </summary>
+        public uint data_size;
+        /// <summary>
+        ///  A flag: whether it has loaded its map.
+        /// </summary>
+        public uint is_ready;
+    }
+
+    /// <summary>
+    ///  The peers in a roster. Entries may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwRosterBatch
+    {
+        /// <summary>
+        ///  The first entry.
+        /// </summary>
+        public TwRosterEntry* first;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public uint count;
+        /// <summary>
+        ///  The bytes from one to the next.
+        /// </summary>
+        public uint stride;
     }
 
     /// <summary>
@@ -1409,6 +2570,102 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  What a new entity starts with.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwSpawn
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Its kind, which has no default.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  The peer that owns it, or 0 for the server. What a client spawns is always its own.
+        /// </summary>
+        public ulong owner;
+        /// <summary>
+        ///  The entity that it is attached to, or 0.
+        /// </summary>
+        public ulong parent;
+        /// <summary>
+        ///  For an entity that is in the level already, a number that names it on every machine. Otherwise 0.
+        /// </summary>
+        public ulong scene_key;
+        /// <summary>
+        ///  The variables that get a first value. The rest start at their defaults.
+        /// </summary>
+        public uint* variables;
+        /// <summary>
+        ///  The value for each of `variables`.
+        /// </summary>
+        public TwValue* values;
+        /// <summary>
+        ///  How many `variables` and `values` there are.
+        /// </summary>
+        public uint value_count;
+        /// <summary>
+        ///  A flag: whether it becomes its owner's player.
+        /// </summary>
+        public uint is_player;
+        /// <summary>
+        ///  The group that a peer needs to have switched on to see it, or 0.
+        /// </summary>
+        public uint group;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  Its pose, which is relative to its parent if it has one.
+        /// </summary>
+        public TwPose pose;
+    }
+
+    /// <summary>
+    ///  An entity's kind, map, owner and parent.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwEntityInfo
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Its kind.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  Its map.
+        /// </summary>
+        public ulong map;
+        /// <summary>
+        ///  The peer that owns it, or 0 for the server.
+        /// </summary>
+        public ulong owner;
+        /// <summary>
+        ///  The entity that it is attached to, or 0.
+        /// </summary>
+        public ulong parent;
+        /// <summary>
+        ///  The key that names it in the level, or 0.
+        /// </summary>
+        public ulong scene_key;
+        /// <summary>
+        ///  A flag: whether it is its owner's player.
+        /// </summary>
+        public uint is_player;
+        /// <summary>
+        ///  A flag: whether requests to own it are denied.
+        /// </summary>
+        public uint is_locked;
+    }
+
+    /// <summary>
     ///  A server's totals since it started.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1470,6 +2727,10 @@ namespace Tickwire.Interop
         ///  Poses decoded from packets.
         /// </summary>
         public ulong pose_updates;
+        /// <summary>
+        ///  Calls that came, on a channel other than 0, after their entity had left.
+        /// </summary>
+        public ulong calls_dropped;
     }
 
     /// <summary>
@@ -1578,6 +2839,104 @@ namespace Tickwire.Interop
         ///  Both, as `192.0.2.1:4585` or `[2001:db8::1]:4585`, and then a zero byte.
         /// </summary>
         public fixed byte text[64];
+    }
+
+    /// <summary>
+    ///  What a value holds. Its tag says which field is in use.
+    /// </summary>
+    [StructLayout(LayoutKind.Explicit)]
+    internal unsafe partial struct TwValueData
+    {
+        /// <summary>
+        ///  Of an int.
+        /// </summary>
+        [FieldOffset(0)]
+        public long int64;
+        /// <summary>
+        ///  Of a u64.
+        /// </summary>
+        [FieldOffset(0)]
+        public ulong uint64;
+        /// <summary>
+        ///  Of a bool: 0 or 1.
+        /// </summary>
+        [FieldOffset(0)]
+        public uint flag;
+        /// <summary>
+        ///  Of a float.
+        /// </summary>
+        [FieldOffset(0)]
+        public float float32;
+        /// <summary>
+        ///  Of a double.
+        /// </summary>
+        [FieldOffset(0)]
+        public double float64;
+        /// <summary>
+        ///  Of a vec2.
+        /// </summary>
+        [FieldOffset(0)]
+        public TwVec2 vec2;
+        /// <summary>
+        ///  Of a vec3.
+        /// </summary>
+        [FieldOffset(0)]
+        public TwVec3 vec3;
+        /// <summary>
+        ///  Of a vec4.
+        /// </summary>
+        [FieldOffset(0)]
+        public TwVec4 vec4;
+        /// <summary>
+        ///  Of a quat.
+        /// </summary>
+        [FieldOffset(0)]
+        public TwQuat quat;
+        /// <summary>
+        ///  Of a string: `count` bytes of UTF-8. Yours needs no zero byte after them, and the library's has one.
+        /// </summary>
+        [FieldOffset(0)]
+        public byte* text;
+        /// <summary>
+        ///  Of bytes: `count` of them.
+        /// </summary>
+        [FieldOffset(0)]
+        public byte* bytes;
+        /// <summary>
+        ///  Of a peer. 0 is none.
+        /// </summary>
+        [FieldOffset(0)]
+        public ulong peer;
+        /// <summary>
+        ///  Of an entity. 0 is none.
+        /// </summary>
+        [FieldOffset(0)]
+        public ulong entity;
+        /// <summary>
+        ///  Of a list, a dictionary or a struct: `count` values. A dictionary has two for each key.
+        /// </summary>
+        [FieldOffset(0)]
+        public TwValue* items;
+    }
+
+    /// <summary>
+    ///  The value of a variable or an argument. This struct never grows, and a zeroed one is no value.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwValue
+    {
+        /// <summary>
+        ///  A value of `TwValueTag`.
+        /// </summary>
+        public uint tag;
+        /// <summary>
+        ///  How many bytes or items `data` points to.
+        /// </summary>
+        public uint count;
+        /// <summary>
+        ///  What it holds.
+        /// </summary>
+        public TwValueData data;
     }
 
 
