@@ -59,8 +59,6 @@ pub(crate) struct View {
     shortage: Option<usize>,
     /// How many times each of the three sorts of things has had to be put into an order.
     rankings: [u8; 3],
-    /// The slot that the next unreliable variables start at, so that none starves.
-    stream_from: u32,
     ledger: Ledger,
 }
 

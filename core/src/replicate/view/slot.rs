@@ -73,6 +73,8 @@ pub(super) struct Told {
     /// The ticks that its pose, and its details, have had to wait for room.
     pub(super) pose_wait: u32,
     pub(super) details_wait: u32,
+    /// The tick in which its unreliable variables last went.
+    pub(super) streamed_at: u64,
     pub(super) is_owner: bool,
     /// The peer spawned it, and so had it before the bind.
     pub(super) is_own_spawn: bool,

@@ -13,7 +13,7 @@ use crate::world::World;
 const MESSAGE_BYTES: usize = 1000;
 
 impl View {
-    /// Queues as many of the tick's as half of its room holds, from where the last tick stopped.
+    /// Queues as many of the tick's as half of its room holds, those that have waited longest first.
     pub(super) fn send_streams(
         &mut self,
         (peer, world): (PeerId, &World),
@@ -22,8 +22,8 @@ impl View {
     ) {
         let Scratch { streaming, draft, record, .. } = scratch;
         let (out, mut budget) = (&mut draft.out, link.tick_room() / 2);
-        let skipped = streaming.partition_point(|&slot| slot < self.stream_from);
-        streaming.rotate_left(skipped);
+        // A place in the slots to go on from would pass over a kind with a send rate between its turns.
+        streaming.sort_unstable_by_key(|&slot| (self.told[slot as usize].streamed_at, slot));
         let mut send = |out: &mut BitBuffer| {
             if out.position() > 0 && link.send_library(Channel::UNRELIABLE, out.bytes()).is_err() {
                 link.count_dropped();
@@ -33,9 +33,9 @@ impl View {
         out.clear();
         for &slot in streaming.iter().filter(|&&slot| self.slots[slot as usize].is_seen()) {
             if budget == 0 {
-                self.stream_from = slot;
                 break;
             }
+            self.told[slot as usize].streamed_at = world.tick().0;
             if !write_variables(world, self.slots[slot as usize].entity, peer, record) {
                 continue;
             }
