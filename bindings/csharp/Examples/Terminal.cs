@@ -5,7 +5,7 @@ using System.Text;
 
 namespace Tickwire.Examples
 {
-    /// <summary>What the example server and client share: stopping on Ctrl-C, and printing.</summary>
+    /// <summary>What the examples share: stopping on Ctrl-C, and printing.</summary>
     internal sealed class Terminal : IDisposable
     {
         private readonly PosixSignalRegistration interrupt;
@@ -21,8 +21,9 @@ namespace Tickwire.Examples
         public bool StopRequested => stopRequested;
 
         /// <summary>What the other side sent must not be able to steer the terminal.</summary>
-        public static string Quote(string text) =>
-            $"\"{string.Concat(text.Select(c => c is < ' ' or > '~' ? '?' : c))}\"";
+        public static string Clean(string text) => string.Concat(text.Select(c => c is < ' ' or > '~' ? '?' : c));
+
+        public static string Quote(string text) => $"\"{Clean(text)}\"";
 
         public static string Quote(ReadOnlySpan<byte> data) => Quote(Encoding.ASCII.GetString(data));
 

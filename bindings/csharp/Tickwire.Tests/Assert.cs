@@ -18,6 +18,9 @@ namespace Tickwire.Tests
         public static void Equal<T>(T expected, T actual) =>
             That(EqualityComparer<T>.Default.Equals(expected, actual), $"{expected}, not {actual}");
 
+        public static void Contains(string part, string text) =>
+            That(text.Contains(part, StringComparison.Ordinal), $"{part} in: {text}");
+
         public static void Near(Pose expected, Pose actual)
         {
             bool near = Vector3.Distance(expected.Position, actual.Position) < 0.02

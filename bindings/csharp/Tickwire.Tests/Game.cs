@@ -52,6 +52,15 @@ namespace Tickwire.Tests
             throw new TimeoutException($"no {type} event came");
         }
 
+        /// <summary>Makes the client ready in a map, and gives it a player of the first kind.</summary>
+        public EntityId Enter(MapId map)
+        {
+            Server.EnterMap(Peer, map);
+            Client.Ready(Await(EventType.MapEntered).Map);
+            Await(EventType.PeerReady);
+            return Server.Spawn(map, new Spawn(default, Party.Origin).PlayerOf(Peer));
+        }
+
         public void Run(TimeSpan duration)
         {
             for (TimeSpan end = Sim.Now + duration; Sim.Now < end; Sim.Advance(Frame))

@@ -8,62 +8,63 @@ namespace Tickwire.Tests
     internal static class WorldTests
     {
         private static readonly Pose Origin = Pose.At(Vector3.Zero);
+        private static readonly Spawn Thing = new Spawn(default, Origin);
         private static readonly Pose Moving =
             new Pose(new Vector3(1, 2, 3), Quaternion.CreateFromYawPitchRoll(1, 0.5f, 0.25f), new Vector3(3, -6, 9));
 
-        public static void AClientLearnsItsMapAndMovesItsAvatar()
+        public static void AClientLearnsItsMapAndMovesItsPlayer()
         {
-            using var game = new Game();
+            using var game = NewGame();
             var bounds = new MapBounds(new Vector3(-10, -20, -30), new Vector3(40, 50, 60));
             MapId map = game.Server.CreateMap(new MapConfig
             {
                 ViewRadius = 20,
-                PositionPrecision = 0.005f,
-                RotationPrecision = 0.5f,
+                Name = "yard",
+                ViewMargin = 0.5f,
+                OpenGroups = 3,
                 Plane = GridPlane.Xy,
                 Bounds = bounds,
             });
-            EntityId avatar = game.Server.EnterMap(game.Peer, map, Origin);
-            NetEvent e = game.Await(EventType.MapEntered);
-            Assert.Equal((map, avatar, map, avatar), (e.Map, e.Entity, game.Client.Map, game.Client.Avatar));
+            EntityId player = game.Enter(map);
+            NetEvent e = game.Await(EventType.Entered);
+            Assert.Equal((game.Peer, player, map, player), (e.Owner, e.Entity, game.Client.Map, game.Client.Player));
             foreach (MapConfig config in new[] { game.Client.GetMapConfig()!, game.Server.GetMapConfig(map) })
             {
                 Assert.Equal((20f, GridPlane.Xy, (MapBounds?)bounds), (config.ViewRadius, config.Plane, config.Bounds));
-                Assert.Equal((0.005f, 0.5f), (config.PositionPrecision, config.RotationPrecision));
+                Assert.Equal(("yard", 0.5f, 3u), (config.Name, config.ViewMargin, config.OpenGroups));
             }
-            Assert.Equal(game.Peer, game.Await(EventType.Entered).Peer);
-            Assert.Equal((game.Peer, game.Peer), (game.Client.GetOwner(avatar), game.Server.GetOwner(avatar)));
+            Assert.Equal((game.Peer, game.Peer), (game.Client.GetOwner(player), game.Server.GetOwner(player)));
 
-            Assert.Fails(Status.InvalidPose, () => game.Client.SetPose(avatar, Pose.At(new Vector3(41, 0, 0))));
-            game.Client.SetPoses(new[] { avatar }, new[] { Moving });
+            Assert.Fails(Status.InvalidPose, () => game.Client.SetPose(player, Pose.At(new Vector3(41, 0, 0))));
+            game.Client.SetPoses(new[] { player }, new[] { Moving });
             e = game.Await(EventType.PeerMoved);
-            Assert.Equal((game.Peer, avatar, avatar), (e.Peer, e.Entity, game.Server.GetAvatar(game.Peer)));
+            Assert.Equal((game.Peer, player, player), (e.Peer, e.Entity, game.Server.GetPeerInfo(game.Peer).Player));
             Assert.Near(Moving, e.Pose);
-            Assert.Near(Moving, game.Server.GetPose(avatar));
+            Assert.Near(Moving, game.Server.GetPose(player));
 
             game.Server.LeaveMap(game.Peer);
-            Assert.Equal((avatar, map), (game.Await(EventType.Left).Entity, game.Await(EventType.MapLeft).Map));
-            Assert.Equal((MapId.None, EntityId.None), (game.Client.Map, game.Server.GetAvatar(game.Peer)));
+            Assert.Equal((player, map), (game.Await(EventType.Left).Entity, game.Await(EventType.MapLeft).Map));
+            Assert.Equal((MapId.None, EntityId.None), (game.Client.Map, game.Client.Player));
         }
 
         public static void AnEntityEntersMovesAndLeavesTheView()
         {
-            using var game = new Game();
+            using var game = NewGame();
             MapId map = game.Server.CreateMap();
-            EntityId avatar = game.Server.EnterMap(game.Peer, map, Origin);
+            EntityId player = game.Enter(map);
             game.Await(EventType.Entered);
-            game.Server.Spawn(map, Pose.At(new Vector3(500, 0, 0)));
-            EntityId near = game.Server.Spawn(map, Origin);
+            game.Server.Spawn(map, new Spawn(default, Pose.At(new Vector3(500, 0, 0))));
+            EntityId near = game.Server.Spawn(map, Thing);
             NetEvent e = game.Await(EventType.Entered);
-            Assert.Equal((near, PeerId.None), (e.Entity, e.Peer));
+            Assert.Equal((near, PeerId.None), (e.Entity, e.Owner));
 
             var ids = new EntityId[2];
             Assert.Equal(3, game.Server.ListEntities(map, ids));
             Assert.Equal(2, game.Server.ListView(game.Peer, ids));
-            Assert.That(ids.Contains(near) && ids.Contains(avatar), "the near entity and the avatar");
+            Assert.That(ids.Contains(near) && ids.Contains(player), "the near entity and the player");
             Array.Clear(ids);
             Assert.Equal(2, game.Client.ListEntities(ids));
-            Assert.That(ids.Contains(near) && ids.Contains(avatar), "the same on the client");
+            Assert.That(ids.Contains(near) && ids.Contains(player), "the same on the client");
             Assert.Fails(Status.NotOwner, () => game.Client.SetPose(near, Moving));
 
             game.Server.SetPose(near, Moving);
@@ -80,9 +81,9 @@ namespace Tickwire.Tests
 
         public static void OneBadEntityDoesNotStopTheRestOfAnArray()
         {
-            using var game = new Game();
+            using var game = NewGame();
             MapId map = game.Server.CreateMap();
-            EntityId[] ids = { game.Server.Spawn(map, Origin), EntityId.None, game.Server.Spawn(map, Origin) };
+            EntityId[] ids = { game.Server.Spawn(map, Thing), EntityId.None, game.Server.Spawn(map, Thing) };
             Pose[] poses = { Moving, Moving, Moving };
             string message = Assert.Fails(Status.UnknownEntity, () => game.Server.SetPoses(ids, poses));
             Assert.That(message.StartsWith("element 1:", StringComparison.Ordinal), $"the index in: {message}");
@@ -96,11 +97,11 @@ namespace Tickwire.Tests
         public static void ASteadyFrameAllocatesNothing()
         {
             const int WarmUp = 100, Frames = 300, Entities = 50;
-            using var game = new Game();
+            using var game = NewGame();
             using var ticker = new Ticker(30, game.Sim.Now);
             MapId map = game.Server.CreateMap();
-            game.Server.EnterMap(game.Peer, map, Origin);
-            EntityId[] ids = Enumerable.Range(0, Entities).Select(_ => game.Server.Spawn(map, Origin)).ToArray();
+            game.Enter(map);
+            EntityId[] ids = Enumerable.Range(0, Entities).Select(_ => game.Server.Spawn(map, Thing)).ToArray();
             var poses = new Pose[Entities];
             byte[] message = new byte[32];
             long before = 0, moves = 0, echoes = 0;
@@ -136,5 +137,7 @@ namespace Tickwire.Tests
             long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
             Assert.Equal((0L, (long)Frames * Entities, (long)Frames), (allocated, moves, echoes));
         }
+
+        private static Game NewGame() => new Game(new ServerConfig { Schema = SchemaTests.Of(new Kind("thing")) });
     }
 }

@@ -7,35 +7,22 @@ namespace Tickwire
     // What a client sees of its map.
     public sealed unsafe partial class Client
     {
-        /// <summary>The map that the client is in, or none.</summary>
-        public MapId Map
+        /// <summary>
+        /// Creates an entity of the client's own, which it can use at once. The next poll has its event. If the server
+        /// refuses it, a denial follows and the entity leaves.
+        /// </summary>
+        public EntityId Spawn(in Spawn spawn)
         {
-            get
-            {
-                ulong value;
-                tw_client_get_map(Handle, &value).Check();
-                return (MapId)value;
-            }
+            using ValueWriter values = spawn.PinValues();
+            uint* variables = stackalloc uint[spawn.Values.Length];
+            TwSpawn native = spawn.ToNative(variables, values.First);
+            ulong entity;
+            tw_client_spawn(Handle, &native, &entity).Check();
+            return (EntityId)entity;
         }
 
-        /// <summary>The client's avatar, or none if it is in no map.</summary>
-        public EntityId Avatar
-        {
-            get
-            {
-                ulong value;
-                tw_client_get_avatar(Handle, &value).Check();
-                return (EntityId)value;
-            }
-        }
-
-        /// <summary>Gives a copy of its map's settings, or null if it is in no map.</summary>
-        public MapConfig? GetMapConfig()
-        {
-            var value = new TwMapConfig { size = (uint)sizeof(TwMapConfig) };
-            bool found = tw_client_get_map_config(Handle, &value).CheckUnless(Status.InvalidOperation);
-            return found ? new MapConfig(value) : null;
-        }
+        /// <summary>Asks the server to despawn an entity that the client owns. It leaves when the server has.</summary>
+        public void Despawn(EntityId entity) => tw_client_despawn(Handle, (ulong)entity).Check();
 
         /// <summary>Lists the entities in view, as many as fit, and returns how many there are.</summary>
         public int ListEntities(Span<EntityId> entities)
@@ -87,12 +74,38 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Gives the peer that owns an entity in view, or none if the server does.</summary>
-        public PeerId GetOwner(EntityId entity)
+        /// <summary>Gives an entity's kind, map, owner and parent.</summary>
+        public EntityInfo GetEntityInfo(EntityId entity)
         {
-            ulong owner;
-            tw_client_get_owner(Handle, (ulong)entity, &owner).Check();
-            return (PeerId)owner;
+            var value = new TwEntityInfo { size = (uint)sizeof(TwEntityInfo) };
+            tw_client_get_entity_info(Handle, (ulong)entity, &value).Check();
+            return new EntityInfo(value);
+        }
+
+        /// <summary>Gives the entity that has this scene key, or none.</summary>
+        public EntityId GetSceneEntity(ulong sceneKey)
+        {
+            ulong value;
+            tw_client_find_scene_entity(Handle, sceneKey, &value).Check();
+            return (EntityId)value;
+        }
+
+        /// <summary>Gives where an entity is in its map, and not relative to its parent.</summary>
+        public Pose GetMapPose(EntityId entity)
+        {
+            Pose pose;
+            tw_client_get_map_poses(Handle, (ulong*)&entity, (TwPose*)&pose, 1).Check();
+            return pose;
+        }
+
+        /// <summary>
+        /// Asks the server to attach an entity that the client moves to a parent, or to none, at a pose relative to
+        /// that. With no pose it stays where it is. Poses are relative to the old parent until the event.
+        /// </summary>
+        public void SetParent(EntityId entity, EntityId parent, Pose? pose = null)
+        {
+            Pose given = pose.GetValueOrDefault();
+            tw_client_set_parent(Handle, (ulong)entity, (ulong)parent, pose is null ? null : (TwPose*)&given).Check();
         }
     }
 }

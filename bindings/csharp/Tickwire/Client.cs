@@ -75,6 +75,15 @@ namespace Tickwire
             }
         }
 
+        /// <summary>
+        /// Gives a copy of the schema in use, for the caller to dispose, or null unless the client is connected.
+        /// </summary>
+        public Schema? GetSchema()
+        {
+            ulong schema;
+            return tw_client_get_schema(Handle, &schema).CheckUnless(Status.NotConnected) ? new Schema(schema) : null;
+        }
+
         /// <summary>Gives the client's totals.</summary>
         public ClientStats GetStats()
         {

@@ -14,5 +14,8 @@ namespace Tickwire
 
         /// <summary>Poses decoded from packets.</summary>
         public long PoseUpdates => (long)native.pose_updates;
+
+        /// <summary>Calls that came, on a channel other than 0, after their entity had left.</summary>
+        public long CallsDropped => (long)native.calls_dropped;
     }
 }

@@ -31,6 +31,33 @@ namespace Tickwire
         /// <summary>The most bytes of the game's own that a ticket holds.</summary>
         public const int MaxTicketDataBytes = (int)TW_MAX_TICKET_DATA_BYTES;
 
+        /// <summary>The most kinds in a schema.</summary>
+        public const int MaxKinds = (int)TW_MAX_KINDS;
+
+        /// <summary>The most variables of one kind, and the most RPCs.</summary>
+        public const int MaxMembers = (int)TW_MAX_MEMBERS;
+
+        /// <summary>The most bytes that one entity's variables take together, and one call's arguments.</summary>
+        public const int MaxValueBytes = (int)TW_MAX_VALUE_BYTES;
+
+        /// <summary>The most entities in a line from a root down to a descendant.</summary>
+        public const int MaxDepth = (int)TW_MAX_DEPTH;
+
+        /// <summary>The most groups that one peer can have switched on.</summary>
+        public const int MaxGroups = (int)TW_MAX_GROUPS;
+
+        /// <summary>The most calls that one entity keeps.</summary>
+        public const int MaxBufferedCalls = (int)TW_MAX_BUFFERED_CALLS;
+
+        /// <summary>The most bytes that the arguments of those calls take together.</summary>
+        public const int MaxBufferedBytes = (int)TW_MAX_BUFFERED_BYTES;
+
+        /// <summary>The most bytes that the roster shows beside one peer.</summary>
+        public const int MaxRosterBytes = (int)TW_MAX_ROSTER_BYTES;
+
+        /// <summary>The most entities that one peer can see.</summary>
+        public const int MaxView = (int)TW_MAX_VIEW;
+
         private static volatile bool loaded;
 
         /// <summary>The name of the wire protocol, which both sides of a connection must share.</summary>
@@ -78,8 +105,8 @@ namespace Tickwire
         }
 
         /// <summary>
-        /// Destroys every loop, server, client, sim and ticker, disposed or not, and frees their ports. It may be
-        /// called from any thread and any number of times, and the library can be used again afterwards.
+        /// Destroys every loop, server, client, schema, sim and ticker, disposed or not, and frees their ports. It may
+        /// be called from any thread and any number of times, and the library can be used again afterwards.
         /// </summary>
         public static void CloseAll()
         {

@@ -72,6 +72,25 @@ namespace Tickwire
         /// </summary>
         public Server ListenCustom(ServerConfig? config = null) => AddServer(null, config ?? new ServerConfig());
 
+        /// <summary>
+        /// Starts a server with no socket, for a game that is played offline. <see cref="Join"/> gives it its players.
+        /// </summary>
+        public Server ListenOffline(ServerConfig? config = null) =>
+            AddServer(null, config ?? new ServerConfig(), isOffline: true);
+
+        /// <summary>
+        /// Starts a client of one of this loop's servers: the host's player, whose packets stay in memory. It needs no
+        /// ticket. Where its config has no game's name or no password, it takes the server's.
+        /// </summary>
+        public Client Join(Server server, ClientConfig? config = null)
+        {
+            if (server?.Loop != this)
+            {
+                throw new ArgumentException("Pass a server of this loop, or use Connect.", nameof(server));
+            }
+            return AddClient(null, config ?? new ClientConfig(), server);
+        }
+
         /// <summary>Starts a client that joins <c>HOST</c> or <c>HOST:PORT</c>. An event tells how that went.</summary>
         public Client Connect(string address, ClientConfig? config = null) =>
             AddClient(Utf8.Encode(address, nameof(address)), config ?? new ClientConfig());
@@ -93,7 +112,7 @@ namespace Tickwire
             {
                 TwEventBatch batch;
                 tw_loop_poll(Handle, micros, &batch).Check();
-                using (LentMemory.Read())
+                using (Borrow())
                 {
                     // This throws if another thread has destroyed the loop since the poll, and the batch with it.
                     _ = Now;
@@ -115,7 +134,7 @@ namespace Tickwire
             {
                 TwPacketBatch batch;
                 tw_loop_pull(Handle, &batch).Check();
-                using (LentMemory.Read())
+                using (Borrow())
                 {
                     // This throws if another thread has destroyed the loop since the pull, and the batch with it.
                     _ = Now;
@@ -133,6 +152,9 @@ namespace Tickwire
             TwConditions native = (conditions ?? new Conditions()).Native;
             tw_loop_set_conditions(Handle, &native).Check();
         }
+
+        /// <summary>Hold this from a call that lends until what it lent is copied.</summary>
+        internal LentMemory Borrow() => LentMemory.Read(reader);
 
         internal Status DestroyServer(ulong handle)
         {
@@ -168,20 +190,20 @@ namespace Tickwire
             return handle;
         }
 
-        private Server AddServer(byte[]? address, ServerConfig config)
+        private Server AddServer(byte[]? address, ServerConfig config, bool isOffline = false)
         {
             lock (reader)
             {
-                ulong handle = config.Listen(Handle, address);
+                ulong handle = config.Listen(Handle, address, isOffline);
                 return reader.Servers[handle] = new Server(this, handle, config);
             }
         }
 
-        private Client AddClient(byte[]? address, ClientConfig config)
+        private Client AddClient(byte[]? address, ClientConfig config, Server? host = null)
         {
             lock (reader)
             {
-                ulong handle = config.Connect(Handle, address);
+                ulong handle = config.Connect(Handle, address, host);
                 return reader.Clients[handle] = new Client(this, handle);
             }
         }

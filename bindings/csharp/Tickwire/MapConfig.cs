@@ -16,16 +16,23 @@ namespace Tickwire
             native = defaults;
         }
 
-        internal MapConfig(in TwMapConfig native) => this.native = native;
+        internal MapConfig(in TwMapConfig native)
+        {
+            this.native = native;
+            Name = Utf8.Decode(native.name);
+        }
 
-        /// <summary>How far a peer sees from its avatar, in metres.</summary>
+        /// <summary>What a client should load for it, such as the name of a scene, in at most 1,024 bytes.</summary>
+        public string Name { get; set; } = "";
+
+        /// <summary>How far a peer sees from the centre of its view, in metres.</summary>
         public float ViewRadius { get => native.view_radius; set => native.view_radius = value; }
 
-        /// <summary>The step to which positions are kept, in metres.</summary>
-        public float PositionPrecision { get => native.position_precision; set => native.position_precision = value; }
+        /// <summary>How much further an entity has to go to leave a view again, as a share of the radius.</summary>
+        public float ViewMargin { get => native.view_margin; set => native.view_margin = value; }
 
-        /// <summary>The step to which rotations are kept, in degrees.</summary>
-        public float RotationPrecision { get => native.rotation_precision; set => native.rotation_precision = value; }
+        /// <summary>Clients may switch the groups from 1 up to this themselves, and spawn into them.</summary>
+        public uint OpenGroups { get => native.open_groups; set => native.open_groups = value; }
 
         /// <summary>The plane that the grid covers.</summary>
         public GridPlane Plane { get => (GridPlane)native.plane; set => native.plane = (uint)value; }

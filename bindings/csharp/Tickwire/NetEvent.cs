@@ -9,10 +9,17 @@ namespace Tickwire
     public readonly struct NetEvent
     {
         private readonly ReadOnlyMemory<byte> data;
+        private readonly ReadOnlyMemory<Value> values;
 
-        internal unsafe NetEvent(TwEvent* native, Server? server, Client? client, ReadOnlyMemory<byte> data)
+        // Its pointers are stale, and are never followed.
+        private readonly TwEventDetails details;
+
+        internal unsafe NetEvent(
+            TwEvent* native, Server? server, Client? client, ReadOnlyMemory<byte> data, ReadOnlyMemory<Value> values)
         {
             this.data = data;
+            this.values = values;
+            details = *native->details;
             Type = native->event_type;
             Server = server;
             Client = client;
@@ -24,7 +31,7 @@ namespace Tickwire
             Channel = (Channel)native->channel;
             Reason = native->reason;
             Text = Utf8.Decode(native->text);
-            Address = Utf8.Decode(native->address);
+            Address = Utf8.Decode(details.address);
         }
 
         /// <summary>What happened.</summary>
@@ -36,7 +43,7 @@ namespace Tickwire
         /// <summary>The client that it happened to, or null.</summary>
         public Client? Client { get; }
 
-        /// <summary>The peer concerned.</summary>
+        /// <summary>The peer concerned: of a call, its sender, or none for the server.</summary>
         public PeerId Peer { get; }
 
         /// <summary>The map concerned.</summary>
@@ -45,7 +52,7 @@ namespace Tickwire
         /// <summary>The entity concerned.</summary>
         public EntityId Entity { get; }
 
-        /// <summary>The server tick whose state the pose is.</summary>
+        /// <summary>The server tick of the pose, the change or the call.</summary>
         public Tick Tick { get; }
 
         /// <summary>The entity's pose.</summary>
@@ -55,18 +62,77 @@ namespace Tickwire
         public Channel Channel { get; }
 
         /// <summary>
-        /// The bytes of a message, or of a newcomer's payload. The loop's next poll overwrites them, so copy what you
-        /// keep.
+        /// The bytes of a message, a newcomer's payload or a line in the roster. The loop's next poll overwrites them,
+        /// so copy what you keep.
         /// </summary>
         public ReadOnlySpan<byte> Data => data.Span;
 
         /// <summary>Why a connection was refused or ended.</summary>
         public Reason Reason { get; }
 
-        /// <summary>Detail about the reason, which may have come from the other side.</summary>
+        /// <summary>Detail about the reason, or a map's name. It may have come from the other side.</summary>
         public string Text { get; }
 
         /// <summary>Where a refused newcomer came from.</summary>
         public string Address { get; }
+
+        /// <summary>Of an entity that has entered or has a new owner: that owner, or none for the server.</summary>
+        public PeerId Owner => Peer;
+
+        /// <summary>The entity's owner before, or none for the server.</summary>
+        public PeerId PreviousOwner => (PeerId)details.previous_owner;
+
+        /// <summary>The entity's kind.</summary>
+        public KindId Kind => (KindId)details.kind;
+
+        /// <summary>The entity's parent, or none.</summary>
+        public EntityId Parent => (EntityId)details.parent;
+
+        /// <summary>The key that names the entity in the level, or 0 for one that the game creates.</summary>
+        public ulong SceneKey => details.scene_key;
+
+        /// <summary>Whether the entity is its owner's player.</summary>
+        public bool IsPlayer => details.is_player != 0;
+
+        /// <summary>Whether requests to own the entity are denied.</summary>
+        public bool IsLocked => details.is_locked != 0;
+
+        /// <summary>Whether the peer has loaded its map.</summary>
+        public bool IsReady => details.is_ready != 0;
+
+        /// <summary>What the client asked for.</summary>
+        public PeerAction Action => details.action;
+
+        /// <summary>Why that was not done.</summary>
+        public Denial Denial => details.denial;
+
+        /// <summary>The RPC that was called.</summary>
+        public RpcId Rpc => (RpcId)details.rpc;
+
+        /// <summary>The variable that has changed.</summary>
+        public VariableId Variable => (VariableId)details.variable;
+
+        /// <summary>What has happened to the variable.</summary>
+        public Change Change => details.change;
+
+        /// <summary>Where a peer wants its call to run. One for other clients has been passed on.</summary>
+        public Target Target => new Target(details.target, (PeerId)details.target_peer);
+
+        /// <summary>
+        /// A call's arguments, or the variables of an entity that has entered, in the order of the schema. The loop's
+        /// next poll overwrites them and all that they refer to, so <see cref="Value.Clone"/> what you keep.
+        /// </summary>
+        public ReadOnlySpan<Value> Values => values.Span;
+
+        /// <summary>The index or key of the item that has changed, in a list or a dictionary.</summary>
+        public Value Key => OfChange(0);
+
+        /// <summary>The value before a change, if there was one.</summary>
+        public Value Old => OfChange(1);
+
+        /// <summary>The value after a change, if there is one.</summary>
+        public Value New => OfChange(2);
+
+        private Value OfChange(int index) => Change == Change.None ? Value.None : Values[index];
     }
 }

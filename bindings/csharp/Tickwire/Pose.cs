@@ -1,6 +1,7 @@
 using System;
 using System.Numerics;
 using System.Runtime.InteropServices;
+using Tickwire.Interop;
 
 namespace Tickwire
 {
@@ -28,6 +29,24 @@ namespace Tickwire
 
         /// <summary>Makes a pose at rest, with no rotation.</summary>
         public static Pose At(Vector3 position) => new Pose(position, Quaternion.Identity, Vector3.Zero);
+
+        /// <summary>Gives where a child with this pose is, when its parent has that one.</summary>
+        public unsafe Pose Within(Pose parent)
+        {
+            Library.Load();
+            Pose pose = this, result;
+            NativeMethods.tw_pose_within((TwPose*)&pose, (TwPose*)&parent, (TwPose*)&result).Check();
+            return result;
+        }
+
+        /// <summary>Gives the pose that a child of that parent needs, to be at this one.</summary>
+        public unsafe Pose RelativeTo(Pose parent)
+        {
+            Library.Load();
+            Pose pose = this, result;
+            NativeMethods.tw_pose_relative_to((TwPose*)&pose, (TwPose*)&parent, (TwPose*)&result).Check();
+            return result;
+        }
 
         /// <inheritdoc/>
         public override string ToString() => $"at {Position}, rotation {Rotation}, velocity {Velocity}";

@@ -1,26 +1,38 @@
 using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
 
 namespace Tickwire
 {
-    /// <summary>The words for a <see cref="Reason"/>.</summary>
+    /// <summary>The words for a <see cref="Reason"/>, a <see cref="PeerAction"/> or a <see cref="Denial"/>.</summary>
     public static unsafe class Reasons
     {
+        private delegate Status Lookup(uint code, byte** words);
+
         /// <summary>Gives the name that Rust and C use too, such as <c>server_full</c>.</summary>
-        public static string GetName(this Reason reason)
-        {
-            Library.Load();
-            byte* name;
-            NativeMethods.tw_reason_get_name((uint)reason, &name).Check();
-            return Utf8.Decode(name);
-        }
+        public static string GetName(this Reason reason) => Look((uint)reason, tw_reason_get_name);
 
         /// <summary>Gives a sentence that explains the reason.</summary>
-        public static string GetDescription(this Reason reason)
+        public static string GetDescription(this Reason reason) => Look((uint)reason, tw_reason_get_description);
+
+        /// <summary>Gives the name that Rust and C use too, such as <c>spawn</c>.</summary>
+        public static string GetName(this PeerAction action) => Look((uint)action, tw_peer_action_get_name);
+
+        /// <summary>Gives a sentence that explains the action.</summary>
+        public static string GetDescription(this PeerAction action) =>
+            Look((uint)action, tw_peer_action_get_description);
+
+        /// <summary>Gives the name that Rust and C use too, such as <c>not_owner</c>.</summary>
+        public static string GetName(this Denial denial) => Look((uint)denial, tw_denial_get_name);
+
+        /// <summary>Gives a sentence that explains the denial.</summary>
+        public static string GetDescription(this Denial denial) => Look((uint)denial, tw_denial_get_description);
+
+        private static string Look(uint code, Lookup lookup)
         {
             Library.Load();
-            byte* description;
-            NativeMethods.tw_reason_get_description((uint)reason, &description).Check();
-            return Utf8.Decode(description);
+            byte* words;
+            lookup(code, &words).Check();
+            return Utf8.Decode(words);
         }
     }
 }

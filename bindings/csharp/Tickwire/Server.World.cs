@@ -4,31 +4,17 @@ using static Tickwire.Interop.NativeMethods;
 
 namespace Tickwire
 {
-    // A server's maps and entities.
+    // A server's entities.
     public sealed unsafe partial class Server
     {
-        /// <summary>Creates a map.</summary>
-        public MapId CreateMap(MapConfig? config = null)
+        /// <summary>Creates an entity in a map.</summary>
+        public EntityId Spawn(MapId map, in Spawn spawn)
         {
-            TwMapConfig native = (config ?? new MapConfig()).Native;
-            ulong map;
-            tw_server_create_map(Handle, &native, &map).Check();
-            return (MapId)map;
-        }
-
-        /// <summary>Gives a copy of a map's settings.</summary>
-        public MapConfig GetMapConfig(MapId map)
-        {
-            var value = new TwMapConfig { size = (uint)sizeof(TwMapConfig) };
-            tw_server_get_map_config(Handle, (ulong)map, &value).Check();
-            return new MapConfig(value);
-        }
-
-        /// <summary>Creates an entity that the server owns.</summary>
-        public EntityId Spawn(MapId map, Pose pose)
-        {
+            using ValueWriter values = spawn.PinValues();
+            uint* variables = stackalloc uint[spawn.Values.Length];
+            TwSpawn native = spawn.ToNative(variables, values.First);
             ulong entity;
-            tw_server_spawn(Handle, (ulong)map, (TwPose*)&pose, &entity).Check();
+            tw_server_spawn(Handle, (ulong)map, &native, &entity).Check();
             return (EntityId)entity;
         }
 
@@ -74,14 +60,6 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Gives the peer that owns an entity, or none if the server does.</summary>
-        public PeerId GetOwner(EntityId entity)
-        {
-            ulong owner;
-            tw_server_get_owner(Handle, (ulong)entity, &owner).Check();
-            return (PeerId)owner;
-        }
-
         /// <summary>Lists the entities of a map, as many as fit, and returns how many there are.</summary>
         public int ListEntities(MapId map, Span<EntityId> entities)
         {
@@ -93,36 +71,58 @@ namespace Tickwire
             return (int)count;
         }
 
-        /// <summary>Puts a peer in a map, out of any earlier one, and gives its new avatar.</summary>
-        public EntityId EnterMap(PeerId peer, MapId map, Pose pose)
+        /// <summary>Gives an entity's kind, map, owner and parent.</summary>
+        public EntityInfo GetEntityInfo(EntityId entity)
         {
-            ulong avatar;
-            tw_server_enter_map(Handle, (ulong)peer, (ulong)map, (TwPose*)&pose, &avatar).Check();
-            return (EntityId)avatar;
+            var value = new TwEntityInfo { size = (uint)sizeof(TwEntityInfo) };
+            tw_server_get_entity_info(Handle, (ulong)entity, &value).Check();
+            return new EntityInfo(value);
         }
 
-        /// <summary>Takes a peer out of its map, and removes its avatar.</summary>
-        public void LeaveMap(PeerId peer) => tw_server_leave_map(Handle, (ulong)peer).Check();
-
-        /// <summary>Gives a peer's avatar, or none if it is in no map.</summary>
-        public EntityId GetAvatar(PeerId peer)
+        /// <summary>Gives the entity that has this scene key, or none.</summary>
+        public EntityId GetSceneEntity(MapId map, ulong sceneKey)
         {
-            ulong avatar;
-            tw_server_get_avatar(Handle, (ulong)peer, &avatar).Check();
-            return (EntityId)avatar;
+            ulong value;
+            tw_server_find_scene_entity(Handle, (ulong)map, sceneKey, &value).Check();
+            return (EntityId)value;
+        }
+
+        /// <summary>Gives where an entity is in its map, and not relative to its parent.</summary>
+        public Pose GetMapPose(EntityId entity)
+        {
+            Pose pose;
+            tw_server_get_map_poses(Handle, (ulong*)&entity, (TwPose*)&pose, 1).Check();
+            return pose;
         }
 
         /// <summary>
-        /// Lists the entities in a peer's view at the last flush, as many as fit, and returns how many there are.
+        /// Attaches an entity to a parent in the same map, or to none, at a pose relative to that. With no pose it
+        /// stays where it is.
         /// </summary>
-        public int ListView(PeerId peer, Span<EntityId> entities)
+        public void SetParent(EntityId entity, EntityId parent, Pose? pose = null)
+        {
+            Pose given = pose.GetValueOrDefault();
+            tw_server_set_parent(Handle, (ulong)entity, (ulong)parent, pose is null ? null : (TwPose*)&given).Check();
+        }
+
+        /// <summary>
+        /// Lists the entities that are attached to one, as many as fit, and returns how many there are.
+        /// </summary>
+        public int ListChildren(EntityId entity, Span<EntityId> children)
         {
             uint count;
-            fixed (EntityId* ids = entities)
+            fixed (EntityId* ids = children)
             {
-                tw_server_list_view(Handle, (ulong)peer, (ulong*)ids, (uint)entities.Length, &count).Check();
+                tw_server_list_children(Handle, (ulong)entity, (ulong*)ids, (uint)children.Length, &count).Check();
             }
             return (int)count;
         }
+
+        /// <summary>
+        /// Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids,
+        /// owners, variables and buffered calls, and lose their scene keys.
+        /// </summary>
+        public void MoveEntity(EntityId entity, MapId map, Pose pose) =>
+            tw_server_move_entity(Handle, (ulong)entity, (ulong)map, (TwPose*)&pose).Check();
     }
 }

@@ -24,6 +24,8 @@ namespace Tickwire
             (game, ticketIssuer, ticketJournal) = (config.Game, config.TicketIssuer, config.TicketJournal);
         }
 
+        internal Loop Loop => loop;
+
         /// <summary>The IP address and port at which it listens, with the real port where 0 was asked for.</summary>
         public string Address
         {
@@ -79,12 +81,20 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Gives a copy of the server's settings, without its key and its password.</summary>
+        /// <summary>Gives a copy of the server's settings, without its key, its password and its schema.</summary>
         public ServerConfig GetConfig()
         {
             var value = new TwServerConfig { size = (uint)sizeof(TwServerConfig) };
             tw_server_get_config(Handle, &value).Check();
             return new ServerConfig(value) { Game = game, TicketIssuer = ticketIssuer, TicketJournal = ticketJournal };
+        }
+
+        /// <summary>Gives a copy of the server's schema, for the caller to dispose.</summary>
+        public Schema GetSchema()
+        {
+            ulong schema;
+            tw_server_get_schema(Handle, &schema).Check();
+            return new Schema(schema);
         }
 
         /// <summary>Gives the server's totals.</summary>
@@ -129,6 +139,26 @@ namespace Tickwire
             fixed (byte* bytes = data)
             {
                 tw_server_broadcast(Handle, (byte)channel, bytes, (uint)data.Length).Check();
+            }
+        }
+
+        /// <summary>Like <see cref="Broadcast"/>, for some peers. Those that have left are passed over.</summary>
+        public void SendToPeers(ReadOnlySpan<PeerId> peers, Channel channel, ReadOnlySpan<byte> data)
+        {
+            (uint count, uint size) = ((uint)peers.Length, (uint)data.Length);
+            fixed (PeerId* ids = peers)
+            fixed (byte* bytes = data)
+            {
+                tw_server_send_to_peers(Handle, (ulong*)ids, count, (byte)channel, bytes, size).Check();
+            }
+        }
+
+        /// <summary>Like <see cref="Broadcast"/>, for the peers that are ready in a map.</summary>
+        public void SendToMap(MapId map, Channel channel, ReadOnlySpan<byte> data)
+        {
+            fixed (byte* bytes = data)
+            {
+                tw_server_send_to_map(Handle, (ulong)map, (byte)channel, bytes, (uint)data.Length).Check();
             }
         }
 

@@ -6,7 +6,7 @@ using static Tickwire.Interop.NativeMethods;
 namespace Tickwire
 {
     /// <summary>The settings of a <see cref="Server"/>.</summary>
-    public sealed unsafe class ServerConfig
+    public sealed unsafe class ServerConfig : EndpointConfig
     {
         private TwServerConfig native;
 
@@ -16,50 +16,16 @@ namespace Tickwire
             Library.Load();
             TwServerConfig defaults;
             tw_server_config_default(&defaults, (uint)sizeof(TwServerConfig)).Check();
-            native = defaults;
-            ReadChannels(defaults);
+            Take(defaults);
         }
 
-        internal ServerConfig(in TwServerConfig native)
-        {
-            this.native = native;
-            ReadChannels(native);
-        }
+        internal ServerConfig(in TwServerConfig native) => Take(native);
 
         /// <summary>The most peers at one time, from 1 to 60,000.</summary>
         public int MaxPeers { get => (int)native.max_peers; set => native.max_peers = checked((uint)value); }
 
         /// <summary>How many times a second the caller will flush, from 1 to 1,000.</summary>
         public int TickRate { get => (int)native.tick_rate; set => native.tick_rate = checked((uint)value); }
-
-        /// <summary>The game's name and version, in at most 64 bytes. A client with another is refused.</summary>
-        public string Game { get; set; } = "";
-
-        /// <summary>
-        /// How long the other side may be silent before the connection is suspended, or null for no limit.
-        /// </summary>
-        public TimeSpan? Timeout
-        {
-            get => Micros.ToLimit(native.timeout_us);
-            set => native.timeout_us = Micros.FromLimit(value);
-        }
-
-        /// <summary>The most bytes that may wait to be sent on one connection.</summary>
-        public long QueueBytes { get => (long)native.queue_bytes; set => native.queue_bytes = checked((ulong)value); }
-
-        /// <summary>How much longer a suspended connection can resume. With zero, a silence ends it.</summary>
-        public TimeSpan Resume
-        {
-            get => Micros.ToTimeSpan(native.resume_us);
-            set => native.resume_us = Micros.From(value);
-        }
-
-        /// <summary>The most bytes a second that one peer is sent, from 1,000 up, or null for no limit.</summary>
-        public int? BytesPerSecond
-        {
-            get => Limit.ToNullable(native.bytes_per_second);
-            set => native.bytes_per_second = Limit.From(value);
-        }
 
         /// <summary>What each channel promises. It starts with the two fixed ones; add up to 14 of your own.</summary>
         public IList<Delivery> Channels { get; } = new List<Delivery>();
@@ -68,9 +34,6 @@ namespace Tickwire
         /// The key that the server proves itself with. With null, it makes a new one each time it starts.
         /// </summary>
         public ServerKey? Key { get; set; }
-
-        /// <summary>What a client has to know to get in. Empty is no password.</summary>
-        public string Password { get; set; } = "";
 
         /// <summary>The public key of the backend that signs tickets. With one, every client needs a ticket.</summary>
         public PublicKey? TicketIssuer { get; set; }
@@ -99,10 +62,29 @@ namespace Tickwire
             set => native.max_messages_per_second = checked((uint)value);
         }
 
-        /// <summary>Starts a native server. With no address, the game carries its packets.</summary>
-        internal ulong Listen(ulong loop, byte[]? address)
+        /// <summary>Whether every client is told of every peer, whatever it sees.</summary>
+        public bool Roster { get => native.roster != 0; set => native.roster = value ? 1u : 0u; }
+
+        /// <summary>The most live entities that one peer has spawned.</summary>
+        public int MaxSpawnsPerPeer
+        {
+            get => (int)native.max_spawns_per_peer;
+            set => native.max_spawns_per_peer = checked((uint)value);
+        }
+
+        /// <summary>The most live entities that all peers together have spawned, those that have left too.</summary>
+        public int MaxClientSpawns
+        {
+            get => (int)native.max_client_spawns;
+            set => native.max_client_spawns = checked((uint)value);
+        }
+
+        /// <summary>Starts a native server. With no address, it is offline or the game carries its packets.</summary>
+        internal ulong Listen(ulong loop, byte[]? address, bool isOffline)
         {
             TwServerConfig config = native;
+            (config.timeout_us, config.resume_us, config.queue_bytes, config.bytes_per_second) = Link;
+            config.schema = Schema?.Handle ?? 0;
             // The native library refuses a count that is over the limit.
             config.channel_count = (uint)Channels.Count;
             for (int i = 0; i < Math.Min(Channels.Count, Library.MaxChannels); i++)
@@ -122,16 +104,18 @@ namespace Tickwire
                 config.password = password;
                 config.ticket_journal = journal;
                 ulong server;
-                Status status = address is null
-                    ? tw_loop_listen_custom(loop, &config, &server)
+                Status status = isOffline ? tw_loop_listen_offline(loop, &config, &server)
+                    : address is null ? tw_loop_listen_custom(loop, &config, &server)
                     : tw_loop_listen(loop, text, &config, &server);
                 status.Check();
                 return server;
             }
         }
 
-        private void ReadChannels(TwServerConfig config)
+        private void Take(TwServerConfig config)
         {
+            native = config;
+            Link = (config.timeout_us, config.resume_us, config.queue_bytes, config.bytes_per_second);
             for (int i = 0; i < config.channel_count; i++)
             {
                 Channels.Add((Delivery)config.channels[i]);

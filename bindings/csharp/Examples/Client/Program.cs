@@ -5,7 +5,7 @@ using static Tickwire.Examples.Terminal;
 
 namespace Tickwire.Examples
 {
-    /// <summary>A client that says hello, walks its avatar a few metres, and prints all that it sees.</summary>
+    /// <summary>A client that says hello, walks its player a few metres, and prints all that it sees.</summary>
     internal static class Program
     {
         private const int TickRate = 30;
@@ -35,7 +35,6 @@ namespace Tickwire.Examples
             using var loop = new Loop();
             using Client client = loop.Connect(address, new ClientConfig { Game = "example 1", Transport = transport });
             using var ticker = new Ticker(TickRate, loop.Now);
-            EntityId avatar = EntityId.None;
             int stepsLeft = WalkSteps;
             while (true)
             {
@@ -51,11 +50,8 @@ namespace Tickwire.Examples
                         case EventType.Connected when client.State == ClientState.Connected:
                             client.Send(Channel.Reliable, Encoding.UTF8.GetBytes("hello"));
                             break;
-                        case EventType.Entered when e.Entity == client.Avatar:
-                            avatar = e.Entity;
-                            break;
-                        case EventType.Left when e.Entity == avatar:
-                            avatar = EntityId.None;
+                        case EventType.MapEntered when client.State == ClientState.Connected:
+                            client.Ready(e.Map);
                             break;
                         case EventType.Refused:
                             return 1;
@@ -65,9 +61,10 @@ namespace Tickwire.Examples
                 }
                 if (ticker.Advance(loop.Now))
                 {
-                    if (avatar != EntityId.None && stepsLeft > 0 && client.State == ClientState.Connected)
+                    EntityId player = client.Player;
+                    if (player != EntityId.None && stepsLeft > 0 && client.State == ClientState.Connected)
                     {
-                        Step(client, avatar, isLast: --stepsLeft == 0);
+                        Step(client, player, isLast: --stepsLeft == 0);
                     }
                     loop.Flush();
                 }
@@ -75,12 +72,12 @@ namespace Tickwire.Examples
             }
         }
 
-        private static void Step(Client client, EntityId avatar, bool isLast)
+        private static void Step(Client client, EntityId player, bool isLast)
         {
-            Pose pose = client.GetPose(avatar);
+            Pose pose = client.GetPose(player);
             var velocity = new Vector3(WalkSpeed, 0, 0);
             Vector3 position = pose.Position + (velocity / TickRate);
-            client.SetPose(avatar, new Pose(position, pose.Rotation, isLast ? Vector3.Zero : velocity));
+            client.SetPose(player, new Pose(position, pose.Rotation, isLast ? Vector3.Zero : velocity));
         }
 
         private static void Print(in NetEvent e) => Console.WriteLine(e.Type switch
@@ -89,9 +86,9 @@ namespace Tickwire.Examples
             EventType.Refused => $"refused: {e.Reason.GetName()} {Quote(e.Text)}",
             EventType.Disconnected => $"disconnected: {e.Reason.GetName()} {Quote(e.Text)}",
             EventType.Message => $"received {Quote(e.Data)} on channel {e.Channel:D}",
-            EventType.MapEntered => $"entered map {e.Map} as {e.Entity}",
+            EventType.MapEntered => $"entered map {e.Map}",
             EventType.MapLeft => $"left map {e.Map}",
-            EventType.Entered => $"entity {e.Entity} of peer {e.Peer:D} entered at {Place(e.Pose)}",
+            EventType.Entered => $"entity {e.Entity} of peer {e.Owner:D} entered at {Place(e.Pose)}",
             EventType.Moved => $"entity {e.Entity} moved to {Place(e.Pose)}",
             EventType.Left => $"entity {e.Entity} left",
             _ => $"event {e.Type:D}",

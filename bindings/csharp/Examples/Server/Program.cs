@@ -4,7 +4,7 @@ using static Tickwire.Examples.Terminal;
 
 namespace Tickwire.Examples
 {
-    /// <summary>A server that gives each peer an avatar, echoes its messages, and moves a beacon in a circle.</summary>
+    /// <summary>A server that gives each peer a player, echoes its messages, and moves a beacon in a circle.</summary>
     internal static class Program
     {
         private const float BeaconRadius = 10;
@@ -21,11 +21,13 @@ namespace Tickwire.Examples
 
         private static int Serve(string address, Terminal terminal)
         {
-            var config = new ServerConfig { Game = "example 1" };
+            using var schema = new Schema();
+            KindId playerKind = schema.AddKind(new Kind("player")), beaconKind = schema.AddKind(new Kind("beacon"));
+            var config = new ServerConfig { Game = "example 1", Schema = schema };
             using var loop = new Loop();
             using Server server = loop.Listen(address, config);
             MapId map = server.CreateMap();
-            EntityId beacon = server.Spawn(map, BeaconPose(loop.Now));
+            EntityId beacon = server.Spawn(map, new Spawn(beaconKind, BeaconPose(loop.Now)));
             Console.WriteLine($"listening on {server.Address}");
 
             using var ticker = new Ticker(config.TickRate, loop.Now);
@@ -37,7 +39,7 @@ namespace Tickwire.Examples
                 }
                 foreach (ref readonly NetEvent e in loop.Poll(ticker.GetWait(loop.Now)))
                 {
-                    Handle(server, map, e);
+                    Handle(server, map, playerKind, e);
                 }
                 if (ticker.Advance(loop.Now))
                 {
@@ -49,7 +51,7 @@ namespace Tickwire.Examples
             return 0;
         }
 
-        private static void Handle(Server server, MapId map, in NetEvent e)
+        private static void Handle(Server server, MapId map, KindId playerKind, in NetEvent e)
         {
             try
             {
@@ -57,7 +59,10 @@ namespace Tickwire.Examples
                 {
                     case EventType.PeerConnected:
                         Console.WriteLine($"peer {e.Peer} connected");
-                        server.EnterMap(e.Peer, map, Pose.At(Vector3.Zero));
+                        server.EnterMap(e.Peer, map);
+                        break;
+                    case EventType.PeerReady:
+                        server.Spawn(map, new Spawn(playerKind, Pose.At(Vector3.Zero)).PlayerOf(e.Peer));
                         break;
                     case EventType.PeerMessage:
                         Console.WriteLine($"peer {e.Peer} sent {Quote(e.Data)} on channel {e.Channel:D}");

@@ -9,8 +9,9 @@ namespace Tickwire.Interop
     /// </summary>
     internal sealed unsafe class EventReader
     {
-        private readonly ByteArena payloads = new ByteArena();
-        private readonly ByteArena packetBytes = new ByteArena();
+        private readonly Arena<byte> payloads = new Arena<byte>();
+        private readonly Arena<byte> packetBytes = new Arena<byte>();
+        private readonly Arena<Value> values = new Arena<Value>();
         private NetEvent[] events = Array.Empty<NetEvent>();
         private Packet[] packets = Array.Empty<Packet>();
 
@@ -26,13 +27,16 @@ namespace Tickwire.Interop
                 events = new NetEvent[Math.Max(count, 2 * events.Length)];
             }
             payloads.Clear();
+            values.Clear();
+            var reader = new ValueReader(payloads, values);
             for (int i = 0; i < count; i++)
             {
                 var native = (TwEvent*)((byte*)batch.first + (i * batch.stride));
                 Server? server = native->server == 0 ? null : Servers[native->server];
                 Client? client = native->client == 0 ? null : Clients[native->client];
                 var payload = new ReadOnlySpan<byte>(native->data, (int)native->data_size);
-                events[i] = new NetEvent(native, server, client, payloads.Keep(payload));
+                ReadOnlyMemory<Value> copies = reader.Read(native->details->values, native->details->value_count);
+                events[i] = new NetEvent(native, server, client, payloads.Keep(payload), copies);
             }
             return events.AsSpan(0, count);
         }

@@ -14,6 +14,10 @@ namespace Tickwire.Interop
             return (uint)limit.GetValueOrDefault();
         }
 
+        public static float FromRadius(float? metres) => metres == 0
+            ? throw new ArgumentOutOfRangeException(nameof(metres), "Pass a radius above zero, or null for none.")
+            : metres.GetValueOrDefault();
+
         public static int? ToNullable(uint limit) => limit == 0 ? null : (int)limit;
     }
 }

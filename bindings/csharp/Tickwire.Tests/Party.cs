@@ -1,0 +1,99 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Numerics;
+
+namespace Tickwire.Tests
+{
+    /// <summary>A server with one map, and its clients, on real loopback sockets.</summary>
+    internal sealed class Party : IDisposable
+    {
+        public static readonly Pose Origin = Pose.At(Vector3.Zero);
+
+        private readonly List<Heard> unread = new List<Heard>();
+
+        public Party(Schema schema, MapConfig? map = null)
+            : this(new ServerConfig { Schema = schema }, map)
+        {
+        }
+
+        public Party(ServerConfig config, MapConfig? map = null, bool isOffline = false)
+        {
+            Server = isOffline ? Loop.ListenOffline(config) : Loop.Listen("127.0.0.1:0", config);
+            Map = Server.CreateMap(map);
+        }
+
+        public Loop Loop { get; } = new Loop();
+
+        public Server Server { get; }
+
+        public MapId Map { get; }
+
+        /// <summary>Connects a client, or takes one that is connecting, and makes it ready in the map.</summary>
+        public Client Admit(Client? client = null)
+        {
+            client ??= Loop.Connect(Server.Address);
+            Server.EnterMap(Await(client, EventType.Connected).Event.Peer, Map);
+            client.Ready(Await(client, EventType.MapEntered).Event.Map);
+            NetEvent ready = Await(EventType.PeerReady).Event;
+            Assert.Equal((client.Peer, Map), (ready.Peer, ready.Map));
+            return client;
+        }
+
+        /// <summary>Spawns an entity, and plays until these clients see it.</summary>
+        public EntityId Show(in Spawn spawn, params Client[] clients)
+        {
+            EntityId entity = Server.Spawn(Map, spawn);
+            Until(() => clients.All(client => client.Sees(entity)));
+            return entity;
+        }
+
+        public Heard Await(EventType type) => Await(null, type);
+
+        /// <summary>
+        /// Plays until a client, or with null the server, has an unread event of a type, and takes it.
+        /// </summary>
+        public Heard Await(Client? client, EventType type)
+        {
+            int Find() => unread.FindIndex(heard => heard.Event.Type == type && heard.Event.Client == client);
+            Until(() => Find() >= 0, $"a {type} event");
+            Heard found = unread[Find()];
+            unread.Remove(found);
+            return found;
+        }
+
+        public void Until(Func<bool> holds, string expectation = "the condition to come true")
+        {
+            for (int frame = 0; !holds(); frame++)
+            {
+                Assert.That(frame < 5000, expectation);
+                Loop.Flush();
+                foreach (ref readonly NetEvent e in Loop.Poll(TimeSpan.FromMilliseconds(2)))
+                {
+                    unread.Add(new Heard(e));
+                }
+            }
+        }
+
+        public void Dispose() => Loop.Dispose();
+
+        /// <summary>An event, with copies of what the next poll overwrites.</summary>
+        public sealed class Heard
+        {
+            public Heard(in NetEvent e)
+            {
+                (Event, Data) = (e, e.Data.ToArray());
+                Values = Array.ConvertAll(e.Values.ToArray(), value => value.Clone());
+                Step = (e.Change, e.Key.Clone(), e.Old.Clone(), e.New.Clone());
+            }
+
+            public NetEvent Event { get; }
+
+            public byte[] Data { get; }
+
+            public Value[] Values { get; }
+
+            public (Change Change, Value Key, Value Old, Value New) Step { get; }
+        }
+    }
+}

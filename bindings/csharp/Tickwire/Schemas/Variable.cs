@@ -1,0 +1,45 @@
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    /// <summary>A value that each entity of a kind has, and that is kept in step.</summary>
+    public sealed unsafe class Variable
+    {
+        private TwVariable native;
+
+        /// <summary>Starts from the defaults.</summary>
+        public Variable(string name, NetType type)
+        {
+            Library.Load();
+            TwVariable defaults;
+            tw_variable_default(&defaults, (uint)sizeof(TwVariable)).Check();
+            native = defaults;
+            (Name, Type) = (name, type);
+        }
+
+        internal Variable(in TwVariable native)
+        {
+            this.native = native;
+            Name = Utf8.Decode(native.name);
+            Type = new NetType(Utf8.Decode(native.value_type));
+        }
+
+        /// <summary>Its name, which no other variable of the kind has.</summary>
+        public string Name { get; }
+
+        /// <summary>What it holds. It starts at the value nearest to zero, or empty.</summary>
+        public NetType Type { get; }
+
+        /// <summary>Who writes it.</summary>
+        public Writer Writer { get => (Writer)native.writer; set => native.writer = (uint)value; }
+
+        /// <summary>Who reads it.</summary>
+        public Readers Readers { get => (Readers)native.readers; set => native.readers = (uint)value; }
+
+        /// <summary>How it is kept in step.</summary>
+        public SyncMode Sync { get => (SyncMode)native.sync; set => native.sync = (uint)value; }
+
+        internal TwVariable Native => native;
+    }
+}

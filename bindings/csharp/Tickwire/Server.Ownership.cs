@@ -1,0 +1,83 @@
+using System;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    // Who owns what, and which user a peer is.
+    public sealed unsafe partial class Server
+    {
+        /// <summary>Gives the peer that owns an entity, or none if the server does.</summary>
+        public PeerId GetOwner(EntityId entity)
+        {
+            ulong value;
+            tw_server_get_owner(Handle, (ulong)entity, &value).Check();
+            return (PeerId)value;
+        }
+
+        /// <summary>Lists the entities that a peer owns, as many as fit, and returns how many there are.</summary>
+        public int ListOwned(PeerId peer, Span<EntityId> entities)
+        {
+            uint count;
+            fixed (EntityId* ids = entities)
+            {
+                tw_server_list_owned(Handle, (ulong)peer, (ulong*)ids, (uint)entities.Length, &count).Check();
+            }
+            return (int)count;
+        }
+
+        /// <summary>Despawns all that a peer owns, and returns how many entities that was.</summary>
+        public int DespawnOwned(PeerId peer)
+        {
+            uint value;
+            tw_server_despawn_owned(Handle, (ulong)peer, &value).Check();
+            return (int)value;
+        }
+
+        /// <summary>
+        /// Hands an entity to a peer, or with none to the server, whatever its kind and its lock say. With a new owner
+        /// it is unlocked, and is nobody's player.
+        /// </summary>
+        public void SetOwner(EntityId entity, PeerId owner) =>
+            tw_server_set_owner(Handle, (ulong)entity, (ulong)owner).Check();
+
+        /// <summary>Locks an entity, so that requests for it are denied, or unlocks it.</summary>
+        public void SetLocked(EntityId entity, bool isLocked) =>
+            tw_server_set_locked(Handle, (ulong)entity, isLocked ? 1u : 0u).Check();
+
+        /// <summary>Makes an entity, or none, a peer's player, and hands it to that peer if need be.</summary>
+        public void SetPlayer(PeerId peer, EntityId player) =>
+            tw_server_set_player(Handle, (ulong)peer, (ulong)player).Check();
+
+        /// <summary>
+        /// Answers a request to own an entity, and says whether the peer has it by that. It has not when the request
+        /// has ended meanwhile: another peer got the entity, or five seconds have passed.
+        /// </summary>
+        public bool AnswerRequest(PeerId peer, EntityId entity, bool isGranted)
+        {
+            uint value;
+            tw_server_answer_request(Handle, (ulong)peer, (ulong)entity, isGranted ? 1u : 0u, &value).Check();
+            return value != 0;
+        }
+
+        /// <summary>Gives the user that a peer is: what <see cref="SetUser"/> said, or its ticket, or null.</summary>
+        public string? GetUser(PeerId peer)
+        {
+            using LentMemory loan = loop.Borrow();
+            byte* user;
+            tw_server_get_user(Handle, (ulong)peer, &user).Check();
+            return *user == 0 ? null : Utf8.Decode(user);
+        }
+
+        /// <summary>
+        /// Says which user a peer is, for a game with a login of its own. Entities that wait for that user pass to it.
+        /// </summary>
+        public void SetUser(PeerId peer, string user)
+        {
+            fixed (byte* bytes = Utf8.Encode(user, nameof(user)))
+            {
+                tw_server_set_user(Handle, (ulong)peer, bytes).Check();
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+using System;
+using Tickwire.Interop;
+using static Tickwire.Interop.NativeMethods;
+
+namespace Tickwire
+{
+    // Variables and calls.
+    public sealed unsafe partial class Server
+    {
+        /// <summary>
+        /// Gives a copy of a variable's value, rounded as its type says. Only text, bytes and items allocate.
+        /// </summary>
+        public Value GetVariable(EntityId entity, VariableId variable)
+        {
+            using LentMemory loan = loop.Borrow();
+            TwValue value;
+            tw_server_get_variable(Handle, (ulong)entity, (uint)variable, &value).Check();
+            return ValueReader.CopyOut(&value);
+        }
+
+        /// <summary>Gives a copy of a list's item at an index, or a dictionary's at a key, or else no value.</summary>
+        public Value GetItem(EntityId entity, VariableId variable, Value key)
+        {
+            using ValueWriter given = ValueWriter.Pin(key);
+            using LentMemory loan = loop.Borrow();
+            TwValue item;
+            tw_server_get_item(Handle, (ulong)entity, (uint)variable, given.First, &item).Check();
+            return ValueReader.CopyOut(&item);
+        }
+
+        /// <summary>
+        /// Sets a variable. If the entity's owner writes it, that peer's writes on their way are dropped.
+        /// </summary>
+        public void SetVariable(EntityId entity, VariableId variable, Value value) =>
+            EditVariable(entity, variable, Edit.Set(value));
+
+        /// <summary>Changes a part of a list or a dictionary, or any variable as a whole.</summary>
+        public void EditVariable(EntityId entity, VariableId variable, in Edit edit)
+        {
+            using ValueWriter given = ValueWriter.Pin(edit.Key, edit.Value);
+            TwValue* key = given.First, value = key + 1;
+            tw_server_edit_variable(Handle, (ulong)entity, (uint)variable, (uint)edit.Type, key, value).Check();
+        }
+
+        /// <summary>
+        /// Calls an RPC on clients that see an entity. A call for all or all but one is buffered, if the RPC says so.
+        /// </summary>
+        public void Call(EntityId entity, RpcId rpc, Target target, ReadOnlySpan<Value> arguments = default)
+        {
+            using ValueWriter given = ValueWriter.Pin(arguments);
+            (uint type, ulong peer, uint count) = ((uint)target.Type, (ulong)target.NamedPeer, (uint)arguments.Length);
+            tw_server_call(Handle, (ulong)entity, (uint)rpc, type, peer, given.First, count).Check();
+        }
+
+        /// <summary>
+        /// Forgets an entity's buffered calls, of one RPC or of all, and returns how many there were.
+        /// </summary>
+        public int RemoveBuffered(EntityId entity, RpcId rpc = RpcId.None)
+        {
+            uint value;
+            tw_server_remove_buffered(Handle, (ulong)entity, (uint)rpc, &value).Check();
+            return (int)value;
+        }
+
+        /// <summary>
+        /// Forgets the buffered calls on all entities that a peer made, or with none the server, and returns how many
+        /// there were. The peer may have left.
+        /// </summary>
+        public int RemoveBufferedFrom(PeerId sender)
+        {
+            uint value;
+            tw_server_remove_buffered_from(Handle, (ulong)sender, &value).Check();
+            return (int)value;
+        }
+    }
+}
