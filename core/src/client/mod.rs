@@ -140,7 +140,12 @@ impl Client {
     /// [`Error::QueueFull`] when the server is too far behind. The message can be sent again later.
     #[inline]
     pub fn send(&mut self, channel: Channel, message: &[u8]) -> Result<()> {
-        self.playing()?.connection.send(channel, message)
+        let Session { world, connection, .. } = self.playing()?;
+        world
+            .iter_mut()
+            .filter(|_| channel == Channel::RELIABLE)
+            .try_for_each(|it| it.queue_writes(connection, true))?;
+        connection.send(channel, message)
     }
 
     /// Starts to disconnect, after the reliable messages that are queued. Keep polling until the `Disconnected` event.

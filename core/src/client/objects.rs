@@ -152,7 +152,7 @@ impl Client {
         self.act(|world, link| world.give(entity, None, link))
     }
 
-    /// Gives an entity to another peer that sees it. Its kind has to grant requests.
+    /// Gives an entity to another peer in its map. Its kind has to grant requests.
     pub fn give_ownership(&mut self, entity: EntityId, peer: PeerId) -> Result<()> {
         self.act(|world, link| world.give(entity, Some(peer), link))
     }
@@ -162,7 +162,7 @@ impl Client {
         self.act(|world, link| world.lock(entity, is_locked, link))
     }
 
-    /// Switches one of the map's open groups on or off.
+    /// Switches one of the map's open groups on, until the client leaves the map, or off.
     pub fn switch_group(&mut self, group: u32, is_on: bool) -> Result<()> {
         self.act(|world, link| world.switch_group(group, is_on, link))
     }

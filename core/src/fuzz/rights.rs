@@ -82,6 +82,15 @@ fn what_is_malformed_is_denied() {
     assert_eq!(denial(|[own, ..]| call(own, 1), |out| out.number(0)).1, Denial::Malformed);
     assert_eq!(denial(|_| spawn(7, 0), nothing), (Action::Spawn, Denial::Malformed));
     assert_eq!(denial(|[own, ..]| write(own, 6), |out| out.f32(f32::NAN)), (Action::Write, Denial::Malformed));
+    // A list's changes: a good insertion, and then the removal of an item that is not there.
+    let half_good = |out: &mut BitBuffer| {
+        out.write(0b011, 3);
+        out.number(0);
+        out.write(0b11 << 5, 7);
+        out.number(5);
+        out.write(0, 2);
+    };
+    assert_eq!(denial(|[own, ..]| write(own, 1), half_good).1, Denial::Malformed);
     let too_long = |out: &mut BitBuffer| {
         out.flag(false);
         out.run(&[0; 9]);

@@ -69,12 +69,16 @@ impl Server {
         };
         if buffering != Buffering::Off {
             self.world.check_buffer(index, call, buffering)?;
+            self.withdraw(index);
         }
-        let (audience, mut failed) = (self.observers(index), Vec::new());
+        let is_kept = buffering != Buffering::Off;
+        let (audience, mut failed) = (if is_kept { self.neighbours(index) } else { self.observers(index) }, Vec::new());
         self.tell(audience, |peer, composer| {
-            // One that is skipped is bound all the same, or it would get the call from the buffer a moment later.
+            // One that misses a kept call loses the entity now, so that it gets a replay even if it sees it again by the
+            // flush. One that is skipped is bound all the same, or it would get the call from the buffer a moment later.
             match Some(peer) == skipped {
-                true if buffering != Buffering::Off && composer.sees(index) => _ = composer.show(index),
+                _ if is_kept && !composer.sees(index) => composer.hide_family(index),
+                true if is_kept => _ = composer.show(index),
                 true => {}
                 false => failed.extend(composer.call(index, call).is_err().then_some(peer)),
             }
@@ -85,6 +89,18 @@ impl Server {
         failed.into_iter().for_each(|peer| self.miss(peer, delivery));
         self.drop_slow();
         Ok(())
+    }
+
+    /// Takes an entity out of the views that it is hidden from, ahead of the flush. Were it shown again by then, those
+    /// peers would get a buffered call neither now nor in a replay.
+    fn withdraw(&mut self, index: u32) {
+        let mut audience = self.neighbours(index);
+        audience.retain(|&viewer| {
+            let view = self.peers.at_mut(viewer).map(|peer| &peer.view).filter(|view| view.contains(index));
+            view.is_some_and(|view| !self.world.is_visible(viewer, index, &|root| view.contains(root)))
+        });
+        let family = if audience.is_empty() { Vec::new() } else { self.world.family(index) };
+        self.tell(audience, |_, composer| composer.hide(&family));
     }
 
     fn deliver_to(&mut self, peer: PeerId, index: u32, call: &Call) -> Result<()> {

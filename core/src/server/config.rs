@@ -44,7 +44,8 @@ pub struct ServerConfig {
     pub approval: Option<Duration>,
     /// A peer that sends more packets, messages and moves than this in a second, together, is disconnected with
     /// [`Reason::TooFast`](crate::Reason::TooFast). It can save up what it may send while it is suspended, and at
-    /// least five seconds' worth. What is passed on to other peers counts once more for every eight of them.
+    /// least five seconds' worth. What they cause counts too: an eighth for each peer that is told or item
+    /// that changes, and one for each KiB that is passed on.
     /// The default is 20,000.
     pub max_messages_per_second: u32,
     /// Settings for each connection.

@@ -2,7 +2,7 @@
 
 use super::{Server, ServerEvent};
 use crate::base::{Denial, EntityId, MapId, PeerId, Result};
-use crate::world::{EntityInfo, Pose, Spawn};
+use crate::world::{EntityInfo, FIRST_VERSION, Pose, Spawn};
 
 impl Server {
     /// Creates an entity in a map.
@@ -104,6 +104,9 @@ impl Server {
         }
         if let Some(spawner) = self.world.details(index).spawner.and_then(|peer| self.peers.get_mut(peer).ok()) {
             spawner.role.spawned -= 1;
+        }
+        if self.world.details(index).version > FIRST_VERSION {
+            self.publish(index, None);
         }
         let (audience, entity) = (self.observers(index), self.world.at(index).id);
         self.world.despawn(index);

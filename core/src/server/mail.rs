@@ -8,8 +8,28 @@ use crate::link::Farewell;
 use crate::replicate::{Letter, Move, Outcome, Request};
 use crate::wire::{BitReader, Malformed};
 
-/// Telling this many peers counts as one message, so that a request with a large audience cannot be had for one.
-const TOLD_PER_MESSAGE: usize = 8;
+/// What a peer's mail has made the server do, in parts of a message. It counts against the peer's allowance, so that no
+/// short request buys much work.
+#[derive(Default)]
+pub(super) struct Work(usize);
+
+impl Work {
+    const MESSAGE: usize = 64;
+
+    /// One peer of an audience has been looked at, and sent so many bytes.
+    pub(super) fn add_telling(&mut self, bytes: usize) {
+        self.0 = self.0.saturating_add(if bytes == 0 { 1 } else { Self::MESSAGE / 8 + bytes / 16 });
+    }
+
+    /// One change to a variable of so many bytes.
+    pub(super) fn add_change(&mut self, bytes: usize) {
+        self.0 = self.0.saturating_add(Self::MESSAGE / 8 + bytes / 512);
+    }
+
+    fn messages(&self) -> usize {
+        self.0 / Self::MESSAGE
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Item {
@@ -39,17 +59,17 @@ impl Mail {
 }
 
 impl Server {
-    /// Acts on the mail, and returns what that costs the sender beyond its messages: its moves and its fan-out.
-    pub(super) fn read_mail(&mut self, peer: PeerId) -> usize {
-        let (mut mail, mut moves) = (std::mem::take(&mut self.mail), 0);
-        self.told = 0;
+    /// Acts on the mail while the sender's `allowance` lasts, and returns what is left of that.
+    pub(super) fn read_mail(&mut self, peer: PeerId, allowance: usize) -> usize {
+        let mut mail = std::mem::take(&mut self.mail);
+        self.work = Work::default();
         for (item, range) in mail.items.drain(..) {
             let bytes = &mail.bytes[range];
             let outcome = match item {
-                _ if self.peers.get(peer).is_err() => break,
+                _ if self.peers.get(peer).is_err() || self.work.messages() >= allowance => break,
                 Item::Message(channel) => self.sort_letter(peer, Letter { channel, is_control: false, bytes }),
                 Item::Request(channel) => self.sort_letter(peer, Letter { channel, is_control: true, bytes }),
-                Item::Moves(packet) => self.on_moves(peer, packet, bytes).map(|count| moves += count),
+                Item::Moves(packet) => self.on_moves(peer, packet, bytes),
             };
             if let (Err(Malformed), Ok(sender)) = (outcome, self.peers.get_mut(peer)) {
                 let farewell = Farewell::new(Reason::ProtocolError, "a message broke the protocol");
@@ -60,7 +80,7 @@ impl Server {
         mail.bytes.clear();
         mail.bytes.shrink_to(64 << 10);
         self.mail = mail;
-        moves + self.told / TOLD_PER_MESSAGE
+        allowance.saturating_sub(self.work.messages())
     }
 
     pub(super) fn on_move(&mut self, peer: PeerId, next: &Move, packet: Option<u64>) {
@@ -72,13 +92,13 @@ impl Server {
         }
     }
 
-    fn on_moves(&mut self, peer: PeerId, packet: u64, frame: &[u8]) -> Result<usize, Malformed> {
-        let (mut bits, mut count) = (BitReader::new(frame), 0);
+    fn on_moves(&mut self, peer: PeerId, packet: u64, frame: &[u8]) -> Result<(), Malformed> {
+        let mut bits = BitReader::new(frame);
         while !bits.is_at_padding() {
             self.on_move(peer, &Move::read(&mut bits)?, Some(packet));
-            count += 1;
+            self.work.0 += Work::MESSAGE;
         }
-        Ok(count)
+        Ok(())
     }
 
     /// Opens a letter, or holds it until the spawns that it has overtaken have come.
@@ -113,8 +133,10 @@ impl Server {
         }
         if let Err(denial) = self.on_request(peer, channel, request, &mut bits) {
             self.report(peer, entity, action, denial);
-            // An unreliable sender expects losses, and could fill its reliable queue with answers.
-            if self.config.channels[usize::from(channel.0)].is_reliable() {
+            // An unreliable sender expects losses, and could fill its reliable queue with answers. And whether another
+            // peer sees an entity would give away where that peer is.
+            let is_secret = (action, denial) == (Action::Call, Denial::UnknownPeer);
+            if self.config.channels[usize::from(channel.0)].is_reliable() && !is_secret {
                 self.answer(peer, entity, action, Some(denial));
             }
         }

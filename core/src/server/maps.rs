@@ -98,6 +98,8 @@ impl Server {
         let Ok(peer) = self.peers.get_mut(id) else { return };
         peer.view.clear(peer.connection.control_end());
         peer.role.visits += 1;
+        // The next map may hide secrets in the groups that this one has open.
+        peer.role.own_groups.drain(..).for_each(|group| _ = self.world.switch_group(id, group, false));
         self.world.place_viewer(id, map, false);
         self.publish_roster(id);
     }

@@ -34,7 +34,7 @@ pub use meter::ServerStats;
 
 use self::absence::Absent;
 use self::door::Door;
-use self::mail::Mail;
+use self::mail::{Mail, Work};
 use self::ownership::Asks;
 use self::peers::Peers;
 use self::streams::Streams;
@@ -66,8 +66,7 @@ pub struct Server {
     absent: Absent,
     /// Peers whose queues have overflowed, until it is safe to take them out of the world.
     too_slow: Vec<PeerId>,
-    /// How many peers have been told something since the mail in hand was opened.
-    told: usize,
+    work: Work,
     /// When the loop last called.
     now: Time,
     encoder: Encoder,
@@ -97,7 +96,7 @@ impl Server {
             asks: Asks::default(),
             absent: Absent::default(),
             too_slow: Vec::new(),
-            told: 0,
+            work: Work::default(),
             now: Time::ZERO,
             encoder: Encoder::default(),
             scratch: Scratch::default(),

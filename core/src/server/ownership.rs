@@ -55,6 +55,7 @@ impl Server {
         let (former, player) = (self.world.viewer(peer)?.player, player.map(|it| self.world.find(it)).transpose()?);
         player.into_iter().for_each(|index| self.hand_over(index, Some(peer)));
         self.world.set_player(peer, player);
+        self.peers.get_mut(peer)?.role.own_player = None;
         [former, player].into_iter().flatten().for_each(|index| self.publish(index, None));
         Ok(())
     }
@@ -130,7 +131,7 @@ impl Server {
     }
 
     /// Sends an entity's details now to those who have it in view.
-    fn publish(&mut self, index: u32, also: Option<PeerId>) {
+    pub(super) fn publish(&mut self, index: u32, also: Option<PeerId>) {
         let mut audience = self.observers(index);
         audience.extend(also.into_iter().chain(self.world.at(index).owner).map(PeerId::index));
         self.tell(audience, |_, composer| composer.update(index));

@@ -1,6 +1,6 @@
 //! One client, as the server holds it.
 
-use crate::base::{Bucket, IdRange, PeerId, Time};
+use crate::base::{Bucket, EntityId, IdRange, PeerId, Time};
 use crate::link::{Connection, ConnectionId, Nonce, Origin, Path};
 use crate::replicate::{Gate, View};
 use crate::trust::{Proof, Proofs, Ticket};
@@ -63,6 +63,9 @@ pub(super) struct Role {
     pub(super) asks: u32,
     /// The newest of its flushes that an unreliable variable has come from.
     pub(super) newest_flush: u64,
+    /// The player that it has spawned, and the groups that it has switched on in this map, by itself.
+    pub(super) own_player: Option<EntityId>,
+    pub(super) own_groups: Vec<u32>,
     pub(super) roster_data: Vec<u8>,
 }
 

@@ -5,7 +5,7 @@ use crate::base::{Channel, Denial, EntityId, Error, PeerId};
 use crate::replicate::{Request, SpawnHeader, next_variable};
 use crate::schema::{ById, Caller, Requests, RpcId, SyncMode, Target, Type, VariableId, Writer};
 use crate::wire::{BitReader, Malformed};
-use crate::world::{Call, Pose, Quantised, Seed, Spawn, Step, Variables, Writing};
+use crate::world::{Call, Change, Pose, Quantised, Seed, Spawn, Step, Variables, Writing};
 
 impl From<Malformed> for Denial {
     fn from(_: Malformed) -> Self {
@@ -64,7 +64,8 @@ impl Server {
                     requests == Requests::Grant || (requests == Requests::Ask && owner.is_none()),
                     Denial::NotAllowed,
                 )?;
-                require(owner.is_none_or(|owner| self.seen_by(owner, entity).is_ok()), Denial::UnknownPeer)?;
+                let map = owner.map(|owner| self.world.viewer(owner)).transpose()?.map(|viewer| viewer.map);
+                require(map.is_none_or(|map| map == Some(self.world.map_of(index))), Denial::UnknownPeer)?;
                 self.hand_over_and_report(index, owner);
             }
             Request::Lock(entity, is_locked) => {
@@ -75,7 +76,9 @@ impl Server {
             Request::Parent { entity, parent, pose } => self.on_parent(peer, (entity, parent), pose)?,
             Request::Group(group, is_on) => {
                 require((1..=self.open_groups(peer)?).contains(&group), Denial::NotAllowed)?;
-                self.world.switch_group(peer, group, is_on)?;
+                let was_on = self.world.viewer(peer)?.groups.contains(group);
+                self.switch_group(peer, group, is_on)?;
+                self.peers.get_mut(peer)?.role.own_groups.extend((is_on && !was_on).then_some(group));
             }
         }
         Ok(())
@@ -100,16 +103,18 @@ impl Server {
     fn on_spawn(&mut self, peer: PeerId, header: SpawnHeader, rest: &mut BitReader) -> Result<(), Denial> {
         let SpawnHeader { visit, kind, is_player, parent, scene_key, group, pose } = header;
         let role = &mut self.peers.get_mut(peer)?.role;
-        let (entity, spawned) = (role.ids.take().ok_or(Denial::LimitReached)?, role.spawned);
+        let (entity, spawned, own_player) =
+            (role.ids.take().ok_or(Denial::LimitReached)?, role.spawned, role.own_player);
         let viewer = self.world.viewer(peer)?;
         let map = viewer.map.filter(|_| viewer.is_ready && role.visits == visit).ok_or(Denial::Outdated)?;
         require(self.world.schema.kind(kind)?.client_spawn && group <= self.open_groups(peer)?, Denial::NotAllowed)?;
         // A player that the server has given is not the client's to replace.
-        let is_replaceable = |player| self.world.details(player).spawner.is_some();
+        let is_replaceable = |player| own_player == Some(self.world.at(player).id);
         require(!is_player || viewer.player.is_none_or(is_replaceable), Denial::NotAllowed)?;
         let has_room = self.world.spawned_by_clients() < self.config.max_client_spawns as usize;
         require(has_room && spawned < self.config.max_spawns_per_peer, Denial::LimitReached)?;
         require(self.world.quantiser(kind).allows(&pose), Denial::OutOfRange)?;
+        require(scene_key == 0 || !self.world.has_servers_scene(map), Denial::NotAllowed)?;
         require(self.world.scene_entity(map, scene_key)?.is_none(), Denial::Taken)?;
         if let Some(parent) = parent {
             require(self.is_visible(peer, parent)?, Denial::UnknownEntity)?;
@@ -128,7 +133,8 @@ impl Server {
         let index = self.world.spawn(map, Seed { spawn, pose, variables }, Some(entity))?;
         let (audience, mut is_bound) = (self.audience_of(peer), false);
         self.tell(audience, |_, composer| is_bound = composer.confirm(index));
-        self.peers.get_mut(peer)?.role.spawned += 1;
+        let role = &mut self.peers.get_mut(peer)?.role;
+        (role.spawned, role.own_player) = (role.spawned + 1, if is_player { Some(entity) } else { own_player });
         if !is_bound {
             self.remove_entity(index);
             return Err(Denial::LimitReached);
@@ -150,14 +156,16 @@ impl Server {
         require(epoch == self.world.details(index).variables.0[variable.index()].epoch, Denial::Outdated)?;
         let is_streamed = declared.sync == SyncMode::Unreliable;
         require(channel == Channel::RELIABLE || (is_streamed && channel == Channel::UNRELIABLE), Denial::Malformed)?;
-        if is_streamed {
+        if channel == Channel::UNRELIABLE {
             let newest = &mut self.peers.get_mut(peer)?.role.newest_flush;
             if flush < *newest {
                 return Ok(());
             }
             *newest = flush;
         }
+        let size = self.world.details(index).variables.0[variable.index()].len();
         let outcome = self.world.accept_write((index, variable), rest, &mut |step: Step| {
+            self.work.add_change(if step.change == Change::Set { 32 * size } else { size });
             let (key, old, new) = Default::default();
             let event = ServerEvent::Changed { peer, entity, variable, change: step.change, key, old, new };
             self.deferred.push_built(self.id, event, |payload| step.store(payload));

@@ -33,7 +33,9 @@ impl Server {
 
     /// Switches a group on or off for a peer. All are off at first, and stay as they are when it changes maps.
     pub fn switch_group(&mut self, peer: PeerId, group: u32, is_on: bool) -> Result<()> {
-        self.world.switch_group(peer, group, is_on)
+        self.world.switch_group(peer, group, is_on)?;
+        self.peers.get_mut(peer)?.role.own_groups.retain(|&own| own != group);
+        Ok(())
     }
 
     /// Shows an entity to one peer in its map, or hides it, whatever the other rules say. `None` ends that. A child

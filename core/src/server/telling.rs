@@ -27,12 +27,12 @@ impl Server {
     }
 
     pub(super) fn tell(&mut self, mut audience: Vec<usize>, mut each: impl FnMut(PeerId, &mut Composer)) {
-        self.told += audience.len();
         for index in audience.drain(..) {
             let Some(peer) = self.peers.at_mut(index).filter(|peer| peer.is_admitted()) else { continue };
             let Peer { id, view, connection, .. } = peer;
             let mut composer = view.composer(*id, &self.world, connection, &mut self.scratch);
             each(*id, &mut composer);
+            self.work.add_telling(composer.written());
             composer.finish();
             self.too_slow.extend(peer.is_overfull().then_some(peer.id));
         }

@@ -191,7 +191,7 @@ impl Server {
         let signals = connection.receive(now, &opened, packet, &mut listener, carrier);
         let PeerListener { entry, mut allowance, .. } = listener;
         if !self.mail.is_empty() {
-            allowance = allowance.saturating_sub(self.read_mail(id));
+            allowance = self.read_mail(id, allowance);
         }
         let Peer { connection, messages, .. } = self.peers.at_mut(index)?;
         messages.spend((before - allowance) as f64);

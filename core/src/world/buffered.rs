@@ -27,9 +27,9 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Oldest first, each with its arguments apart.
+/// Oldest first, each with its arguments apart. Then the memory of the last that was pushed out, for the next.
 #[derive(Default)]
-pub(crate) struct Buffered(VecDeque<(Call<'static>, Box<[u8]>)>);
+pub(crate) struct Buffered(VecDeque<(Call<'static>, Vec<u8>)>, Vec<u8>);
 
 impl Buffered {
     pub(crate) fn iter(&self) -> impl Iterator<Item = Call<'_>> {
@@ -44,13 +44,16 @@ impl Buffered {
 
     /// Keeps a call that there is room for.
     pub(crate) fn push(&mut self, call: &Call, buffering: Buffering) {
-        self.0.push_back((Call { arguments: &[], ..*call }, call.arguments.into()));
+        let mut arguments = std::mem::take(&mut self.1);
+        call.arguments.clone_into(&mut arguments);
+        arguments.shrink_to(2 * call.arguments.len());
+        self.0.push_back((Call { arguments: &[], ..*call }, arguments));
         let Buffering::Last(limit) = buffering else { return };
         while self.iter().filter(|other| other.rpc == call.rpc).count() > limit as usize
             || Self::check(self.iter()).is_err()
         {
             let Some(oldest) = self.iter().position(|other| other.rpc == call.rpc) else { break };
-            self.0.remove(oldest);
+            self.1 = self.0.remove(oldest).map(|(_, arguments)| arguments).unwrap_or_default();
         }
     }
 

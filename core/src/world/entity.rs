@@ -3,7 +3,7 @@
 use super::spatial::Place;
 use super::tuner::Tuner;
 use super::{Buffered, State, Variables};
-use crate::base::{EntityId, MapId, PeerId, Tick};
+use crate::base::{EntityId, MapId, PeerId};
 use crate::schema::{KindId, Visibility};
 
 /// What an entity is, and where it belongs.
@@ -72,7 +72,6 @@ pub(crate) struct Details {
     pub(crate) is_locked: bool,
     pub(crate) is_player: bool,
     pub(crate) scene_key: u64,
-    pub(crate) born: Tick,
     pub(crate) children: Vec<u32>,
     pub(crate) variables: Variables,
     pub(crate) calls: Option<Box<Buffered>>,

@@ -54,7 +54,6 @@ impl World {
             epoch: FIRST_VERSION,
             spawner: chosen.and(spawn.owner),
             scene_key: spawn.scene_key,
-            born: self.tick,
             variables,
             ..Details::default()
         };
@@ -63,6 +62,7 @@ impl World {
         self.maps[map.index()].members.insert(index);
         if spawn.scene_key != 0 {
             self.maps[map.index()].scene.insert(spawn.scene_key, id);
+            self.maps[map.index()].has_servers_scene |= chosen.is_none();
         }
         self.spawned_by_clients.extend(chosen.map(|id| (id, index)));
         self.count_references(index, true);

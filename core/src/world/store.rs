@@ -20,6 +20,8 @@ pub(super) struct Map {
     pub(super) shelves: Vec<(ShelfKey, u32)>,
     pub(super) members: BTreeSet<u32>,
     pub(super) scene: BTreeMap<u64, EntityId>,
+    /// The server has used scene keys here, so no client may.
+    pub(super) has_servers_scene: bool,
 }
 
 /// Entities are addressed by id from outside, and by index within a tick.
@@ -94,7 +96,8 @@ impl World {
             return Err(Error::LimitReached { what: "maps", limit: MAX_MAPS });
         }
         let id = MapId::from_bits(self.map_ids.issue(self.maps.vacant_key()));
-        self.maps.insert(Map { id, config, shelves: Vec::new(), members: BTreeSet::new(), scene: BTreeMap::new() });
+        let (shelves, members, scene) = Default::default();
+        self.maps.insert(Map { id, config, shelves, members, scene, has_servers_scene: false });
         Ok(id)
     }
 
@@ -119,6 +122,10 @@ impl World {
 
     pub(crate) fn scene_entity(&self, map: MapId, key: u64) -> Result<Option<EntityId>> {
         Ok(self.map(map)?.scene.get(&key).copied())
+    }
+
+    pub(crate) fn has_servers_scene(&self, map: MapId) -> bool {
+        self.map(map).is_ok_and(|map| map.has_servers_scene)
     }
 
     pub(crate) fn map_of(&self, index: u32) -> MapId {

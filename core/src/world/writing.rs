@@ -64,11 +64,12 @@ impl World {
             tell(step);
         };
         let mut writing = Writing { version: details.version + 1, room: details.variables.room(id.index()), tell };
+        details.variables.0[id.index()].check(of, bits, writing.room, &mut self.workspace)?;
         let outcome = details.variables.0[id.index()].read(of, (bits, &ById), &mut self.workspace.flat, &mut writing);
-        if !matches!(outcome, Ok(false)) {
+        if outcome? {
             self.touch(index);
         }
-        outcome.map(drop)
+        Ok(())
     }
 
     /// Has the owner sent the server's value of a variable, and drops its writes from before.

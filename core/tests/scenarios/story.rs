@@ -47,6 +47,7 @@ pub fn of_client(client: &Client, event: ClientEvent) -> Option<String> {
 
 pub fn of_server(schema: &Schema, event: ServerEvent) -> Option<String> {
     Some(match event {
+        ServerEvent::Message { data, .. } if data.len() < 16 => format!("message {}", String::from_utf8_lossy(data)),
         ServerEvent::Spawned { entity, .. } => format!("spawned {entity}"),
         ServerEvent::Despawned { entity, .. } => format!("despawned {entity}"),
         ServerEvent::Changed { variable, change: how, key, old, new, .. } => {

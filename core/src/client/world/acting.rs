@@ -134,6 +134,9 @@ impl LocalWorld {
         )?;
         if owner != Some(self.peer) {
             self.send_last_move(entity, link)?;
+            if self.owned(entity).is_ok() {
+                self.queue_stream(entity, link, Channel::RELIABLE);
+            }
             self.request(Request::Give(entity, owner), link)?;
             let replica = self.get_mut(entity)?;
             (replica.is_giving, replica.is_claiming) = (!replica.is_claiming, false);

@@ -44,7 +44,7 @@ impl LocalWorld {
         }
         let mut next = self.streaming.first().copied().filter(|_| link.tick_room() > 0);
         while let Some(entity) = next {
-            self.queue_stream(entity, link);
+            self.queue_stream(entity, link, Channel::UNRELIABLE);
             next = self.streaming.range(entity..).nth(1).copied();
         }
     }
@@ -65,17 +65,12 @@ impl LocalWorld {
                 return true;
             }
             for (index, (cell, variable)) in (0..).zip(variables.0.iter().zip(&definition.variables)) {
-                // An unreliable one goes this way only ahead of a request, which may be the one that ends its stream.
-                let is_sent =
-                    variable.sync == SyncMode::ReliableDelta || (all && variable.sync == SyncMode::Unreliable);
-                if is_sent && cell.changed > *queued && standing.owner == Some(self.peer) {
+                if variable.sync == SyncMode::ReliableDelta
+                    && cell.changed > *queued
+                    && standing.owner == Some(self.peer)
+                {
                     Request::Write { entity, variable: index, epoch: cell.epoch, batches, flush }.write(&mut self.out);
-                    match variable.sync {
-                        SyncMode::ReliableDelta => {
-                            cell.write_since(&variable.value_type, (*queued, None), &ById, &mut self.out)
-                        }
-                        _ => cell.write_whole(&variable.value_type, &ById, &mut self.out),
-                    }
+                    cell.write_since(&variable.value_type, (*queued, None), &ById, &mut self.out);
                     link.send_control(self.out.bytes());
                 }
             }
@@ -95,16 +90,21 @@ impl LocalWorld {
         }
     }
 
-    fn queue_stream(&mut self, entity: EntityId, link: &mut Connection) {
+    /// On channel 0 this is the last word, which goes whoever's turn it is.
+    pub(super) fn queue_stream(&mut self, entity: EntityId, link: &mut Connection, channel: Channel) {
+        let is_last = channel == Channel::RELIABLE;
         // Before the server has the entity, and once the client has let it go, a write would only be denied.
-        let Some(replica) = self.entities.get(&entity).filter(|it| it.slot.is_some() && !it.is_giving) else { return };
+        let Some(replica) = self.entities.get(&entity).filter(|it| (is_last || it.slot.is_some()) && !it.is_giving)
+        else {
+            return;
+        };
         let (definition, flush) = (&self.schema.definitions()[replica.kind.index()], self.steering.flushes());
         for (index, (cell, variable)) in (0..).zip(replica.variables.0.iter().zip(&definition.variables)) {
-            if is_streamed(variable) && definition.kind.is_turn(flush, self.tick_rate) {
+            if is_streamed(variable) && (is_last || definition.kind.is_turn(flush, self.tick_rate)) {
                 Request::Write { entity, variable: index, epoch: cell.epoch, batches: self.batches, flush }
                     .write(&mut self.out);
                 cell.write_whole(&variable.value_type, &ById, &mut self.out);
-                if link.send_library(Channel::UNRELIABLE, self.out.bytes()).is_err() {
+                if link.send_library(channel, self.out.bytes()).is_err() {
                     link.count_dropped();
                 }
             }

@@ -22,7 +22,8 @@ impl Naming for IfVisible<'_> {
 impl Composer<'_> {
     /// Queues a call on an entity, and says whether the peer sees that. On channel 0 the entity's variables go first.
     pub(crate) fn call(&mut self, entity: u32, call: &Call) -> Result<bool> {
-        if !self.sees(entity) {
+        let may_force = call.sender.is_none() || !self.is_congested();
+        if !self.sees(entity) || !(may_force || self.view.contains(entity)) {
             return Ok(false);
         }
         let channel = self.world.schema[call.rpc].channel;
@@ -31,13 +32,14 @@ impl Composer<'_> {
         if channel == Channel::RELIABLE {
             self.enlist(slot);
         }
-        call.values().iter().for_each(|value| self.pull(value, true));
+        call.values().iter().filter(|_| may_force).for_each(|value| self.pull(value, true));
         self.write_group();
         self.close();
 
         let mut after = 0;
         if channel != Channel::RELIABLE {
-            after = self.view.told[slot as usize].bound_at;
+            let told = &self.view.told[slot as usize];
+            after = told.bound_at + u64::from(told.has_replay);
             call.values().iter().for_each(|value| {
                 value.for_entities(&mut |named| {
                     let slot = self.world.find(named).ok().and_then(|index| self.view.index.get(&index));

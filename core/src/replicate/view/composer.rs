@@ -68,8 +68,9 @@ impl<'a> Composer<'a> {
 
     /// Brings an entity that the peer has in view up to date, or takes it away with its `family` if that is over.
     pub(crate) fn refresh(&mut self, entity: u32, family: &[u32]) {
+        let needs_bind = self.world.at(entity).parent.is_some_and(|parent| !self.view.contains(parent));
         match self.view.index.get(&entity) {
-            Some(&slot) if self.sees(entity) => self.sync(slot),
+            Some(&slot) if self.sees(entity) && !(needs_bind && self.is_congested()) => self.sync(slot),
             Some(_) => self.hide(family),
             None => {}
         }
@@ -101,13 +102,24 @@ impl<'a> Composer<'a> {
         self.write_group();
     }
 
+    pub(crate) fn hide_family(&mut self, entity: u32) {
+        if self.view.contains(entity) {
+            self.hide(&self.world.family(entity));
+        }
+    }
+
     /// Queues what has been written.
     pub(crate) fn finish(mut self) {
         self.close();
     }
 
+    /// Whether so much waits on channel 0 that no client should be able to force more binds in ahead of their pace.
+    pub(super) fn is_congested(&self) -> bool {
+        self.link.control_end() - self.link.control_sent() > GROUP_BYTES as u64
+    }
+
     /// The bytes so far.
-    pub(super) fn written(&self) -> usize {
+    pub(crate) fn written(&self) -> usize {
         (self.link.control_end() - self.start) as usize
             + if self.draft.has_records { self.draft.out.bytes().len() } else { 0 }
     }
@@ -157,10 +169,14 @@ impl<'a> Composer<'a> {
         Some(slot)
     }
 
-    /// Adds to the group the visible entities that a value names, while the group is small or if it `has_to`.
+    /// Adds to the group the visible entities that a value names, while the group is small. If it `has_to`, the rest
+    /// go into further groups.
     pub(super) fn pull(&mut self, value: Value, has_to: bool) {
         value.for_entities(&mut |named| {
-            let index = self.world.find(named).ok().filter(|_| has_to || self.draft.weight < GROUP_BYTES);
+            if has_to && self.draft.weight >= GROUP_BYTES {
+                self.write_group();
+            }
+            let index = self.world.find(named).ok().filter(|_| self.draft.weight < GROUP_BYTES);
             if let Some(index) = index.filter(|&index| !self.view.contains(index) && self.sees(index)) {
                 self.bind(index);
             }
@@ -220,10 +236,14 @@ impl<'a> Composer<'a> {
         let end = self.link.send_control(self.draft.out.bytes());
         self.view.batches += 1;
         self.view.retiring.extend(self.draft.unbound.drain(..).map(|slot| (end, slot)));
-        for place in 0..self.draft.replays.len() {
-            self.replay(self.draft.replays[place]);
+        if !self.draft.replays.is_empty() {
+            (0..self.draft.replays.len()).for_each(|place| self.replay(self.draft.replays[place]));
+            // Calls on other channels can wait only for batches, and have to come after these.
+            Notice::Batch(self.world.tick()).write(&mut self.draft.out);
+            self.link.send_control(self.draft.out.bytes());
+            self.view.batches += 1;
+            self.draft.replays.drain(..).for_each(|slot| self.view.told[slot as usize].has_replay = true);
         }
-        self.draft.replays.clear();
     }
 
     fn retire(&mut self, index: u32) {
@@ -247,8 +267,12 @@ impl<'a> Composer<'a> {
     fn enlist_referrers(&mut self, named: EntityId) {
         for holder in self.world.referrers(named) {
             match self.view.index.get(&holder) {
-                Some(&slot) if self.view.told[slot as usize].is_listed || self.sees(holder) => self.enlist(slot),
-                // It leaves at the next flush, unless it is shown again by then.
+                Some(&slot) if self.view.told[slot as usize].is_listed => {}
+                Some(&slot) if self.draft.weight < 2 * GROUP_BYTES && self.sees(holder) => {
+                    self.draft.weight += ENTITY_BYTES + self.world.details(holder).variables.bytes();
+                    self.enlist(slot);
+                }
+                // The group is full. Or the holder is hidden, and may be shown again before it leaves at the flush.
                 Some(&slot) => {
                     self.view.told[slot as usize].has_stale_references = true;
                     self.view.mark_dirty(slot);

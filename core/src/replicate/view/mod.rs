@@ -59,6 +59,8 @@ pub(crate) struct View {
     shortage: Option<usize>,
     /// How many times each of the three sorts of things has had to be put into an order.
     rankings: [u8; 3],
+    /// The same for the entity that the next fair turn of binds starts at.
+    bind_from: u32,
     ledger: Ledger,
 }
 

@@ -54,12 +54,13 @@ impl View {
             composer.view.entities().for_each(|entity| _ = seen.set.remove(entity));
             ranked.clear();
             ranked.extend(seen.list.iter().filter(|&&entity| seen.set.contains(entity)).map(|&entity| (0.0, entity)));
-            if ranked.len() > 1 {
-                composer.view.rank_entering((peer, world), budget, ranked);
-            }
+            let is_fair = ranked.len() > 1 && composer.view.rank_entering((peer, world), budget, ranked);
             for &(_, entity) in ranked.iter() {
                 if composer.written() >= limit || !composer.show(entity) {
                     break;
+                }
+                if is_fair {
+                    composer.view.bind_from = entity + 1;
                 }
             }
         }
@@ -124,14 +125,15 @@ impl View {
         }
     }
 
-    /// The peer's own player goes first. On a fair turn the oldest do, and otherwise the near and important.
-    fn rank_entering(&mut self, (peer, world): (PeerId, &World), budget: usize, ranked: &mut Vec<(f32, u32)>) {
+    /// The peer's own player goes first. Then the near and important do, but on a fair turn, which this says
+    /// whether it is, all go round in the order of their indexes.
+    fn rank_entering(&mut self, (peer, world): (PeerId, &World), budget: usize, ranked: &mut Vec<(f32, u32)>) -> bool {
         let is_fair = self.is_fair_turn(BINDS);
         let player = world.viewer(peer).ok().and_then(|viewer| viewer.player);
         for (rank, entity) in ranked.iter_mut() {
             *rank = match *entity {
                 entity if Some(entity) == player => f32::INFINITY,
-                entity if is_fair => (world.tick().0 - world.details(entity).born.0) as f32,
+                entity if is_fair => f32::from(entity >= self.bind_from),
                 entity => world.importance(peer.index(), entity),
             };
         }
@@ -141,6 +143,7 @@ impl View {
             ranked.truncate(budget / 8);
         }
         sort(ranked);
+        is_fair
     }
 
     fn weigher<'a>(&mut self, sort: usize, (peer, world): (PeerId, &'a World)) -> impl Fn(u32) -> f32 + use<'a> {

@@ -75,6 +75,8 @@ pub(super) struct Told {
     pub(super) details_wait: u32,
     /// The tick in which its unreliable variables last went.
     pub(super) streamed_at: u64,
+    /// Its kept calls came between that batch and the next.
+    pub(super) has_replay: bool,
     pub(super) is_owner: bool,
     /// The peer spawned it, and so had it before the bind.
     pub(super) is_own_spawn: bool,

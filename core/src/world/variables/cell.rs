@@ -68,12 +68,19 @@ impl Cell {
         Ok(self.find(of, key).ok().map(|place| self.entry(of, place).1))
     }
 
+    /// Takes another's value, and nothing of its past.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.flat.clear();
+        self.flat.extend_from_slice(&other.flat);
+        other.starts().clone_into(&mut self.pieces.get_or_insert_default().starts);
+    }
+
     pub(super) fn flat(&self) -> &[u8] {
         &self.flat
     }
 
     /// The bytes that it takes.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.flat.len()
     }
 
@@ -163,7 +170,9 @@ impl Cell {
         }
         let after = if change == Change::Inserted { place } else { place + 1 };
         let shift = (bytes.len() as u32).wrapping_sub((end - start) as u32);
-        pieces.starts[after..].iter_mut().for_each(|later| *later = later.wrapping_add(shift));
+        if shift != 0 {
+            pieces.starts[after..].iter_mut().for_each(|later| *later = later.wrapping_add(shift));
+        }
         pieces.starts.splice(place..after, (change != Change::Removed).then_some(start as u32));
         let count = pieces.starts.len() * if let Type::Dictionary(..) = of { 2 } else { 1 };
         if end - start == bytes.len() {

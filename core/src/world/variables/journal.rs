@@ -6,6 +6,9 @@ use crate::schema::{Value, put_value, split_value};
 /// A journal may always weigh this much, however small its value is.
 const MIN_WEIGHT: usize = 256;
 
+/// More changes than this go as a whole value, since each can take as long to apply as that.
+pub(super) const MAX_CHANGES: usize = 1024;
+
 #[derive(Clone, Copy)]
 struct Mark {
     version: u64,
@@ -65,7 +68,8 @@ impl Journal {
         value_bytes: usize,
     ) -> Option<impl Iterator<Item = (Change, Value<'_>, Value<'_>)>> {
         let first = self.marks.partition_point(|mark| mark.version <= version);
-        (version >= self.since && self.weight_from(first) <= value_bytes).then(|| {
+        let is_cheaper = self.weight_from(first) <= value_bytes && self.marks.len() - first <= MAX_CHANGES;
+        (version >= self.since && is_cheaper).then(|| {
             self.marks[first..].iter().map(|mark| {
                 let (key, rest) = split_value(&self.bytes[mark.start..]);
                 (mark.change, key, split_value(rest).0)

@@ -73,6 +73,7 @@ impl<'a> Step<'a> {
 pub(crate) struct Workspace {
     pub(crate) conformer: Conformer,
     pub(crate) flat: Vec<u8>,
+    trial: Option<Cell>,
 }
 
 /// The terms of one write.
@@ -132,7 +133,7 @@ impl Variables {
 }
 
 fn edit_cell(cell: &mut Cell, of: &Type, edit: Edit, workspace: &mut Workspace, writing: &mut Writing) -> Result<bool> {
-    let Workspace { conformer, flat } = workspace;
+    let Workspace { conformer, flat, .. } = workspace;
     flat.clear();
     let index = |index: usize| Value::U64(index as u64);
     let (change, key, value) = match (edit, of) {

@@ -1,9 +1,10 @@
 //! A variable on the wire: its whole value, or its changes since a version.
 
 use super::cell::item_types;
-use super::{Cell, Change, Writing};
+use super::journal::MAX_CHANGES;
+use super::{Cell, Change, Workspace, Writing};
 use crate::base::{EntityId, Error, Result};
-use crate::schema::{Naming, Resolving, Type, Value, put_value};
+use crate::schema::{ById, Naming, Resolving, Type, Value, put_value};
 use crate::wire::{BitBuffer, BitReader, Malformed};
 
 /// By their codes. The first ends a list of changes.
@@ -76,11 +77,35 @@ impl Cell {
             read_runs(old, *max as usize, bits, scratch)?;
             return self.assign(of, scratch, writing);
         }
+        self.read_changes(of, (bits, resolving), (scratch, usize::MAX), writing)
+    }
+
+    /// Tries what a client wrote on a copy, so that a list of changes is taken whole or not at all.
+    pub(crate) fn check(&self, of: &Type, bits: &BitReader, room: usize, workspace: &mut Workspace) -> Result<()> {
+        let bits = &mut bits.clone();
+        if !matches!(of, Type::List(..) | Type::Dictionary(..)) || !bits.flag()? {
+            return Ok(());
+        }
+        let copy = workspace.trial.get_or_insert_with(|| Self::new(of, &mut workspace.flat));
+        let writing = &mut Writing { version: 0, room, tell: &mut |_| {} };
+        copy.copy_from(self);
+        copy.read_changes(of, (bits, &ById), (&mut workspace.flat, MAX_CHANGES), writing).map(drop)
+    }
+
+    fn read_changes(
+        &mut self,
+        of: &Type,
+        (bits, resolving): (&mut BitReader, &impl Resolving),
+        (scratch, limit): (&mut Vec<u8>, usize),
+        writing: &mut Writing,
+    ) -> Result<bool> {
         let mut changed = false;
-        while let change @ (Change::Inserted | Change::Replaced | Change::Removed) = CHANGES[bits.read(2)? as usize] {
+        for _ in 0..=limit {
+            let change = CHANGES[bits.read(2)? as usize];
             scratch.clear();
-            match of {
-                Type::Dictionary(key_type, ..) => key_type.read(bits, resolving, scratch)?,
+            match (change, of) {
+                (Change::Set, _) => return Ok(changed),
+                (_, Type::Dictionary(key_type, ..)) => key_type.read(bits, resolving, scratch)?,
                 _ => put_value(scratch, Value::Int(bits.narrow()?)),
             }
             if change != Change::Removed {
@@ -88,7 +113,7 @@ impl Cell {
             }
             changed |= self.splice(of, change, scratch, writing)?;
         }
-        Ok(changed)
+        Err(Error::Malformed)
     }
 
     /// Passes over a whole value.

@@ -196,3 +196,53 @@ fn a_relayed_call_counts_against_its_sender_by_the_size_of_its_audience() {
         assert_eq!(table.log.contains(&"disconnected too_fast".into()), is_dropped);
     }
 }
+
+#[test]
+fn a_buffered_call_while_the_entity_is_hidden_for_a_moment_is_replayed() {
+    let mut table = Table::new(1);
+    let (thing, peer) = (table.thing(), table.peers[0]);
+    table.begin();
+    table.server().set_override(peer, thing, Some(false)).unwrap();
+    table.server().call(thing, rpc("paint"), Target::All, &[4.into()]).unwrap();
+    table.server().set_override(peer, thing, None).unwrap();
+    assert_eq!(table.heard(0), lines!["left {thing}", "entered {thing}", "paint [4] from -"]);
+}
+
+#[test]
+fn a_call_on_another_channel_comes_after_the_replayed_ones() {
+    let mut table = Table::new(2);
+    let thing = table.put(table.plan("thing", 0.0).in_group(1));
+    table.server().call(thing, rpc("paint"), Target::All, &[1.into()]).unwrap();
+    table.losing_a_tick(|table| table.server().set_group(thing, 0).unwrap());
+    table.server().call(thing, rpc("flash"), Target::All, &[thing.into()]).unwrap();
+    assert_eq!(table.heard(0), lines!["entered {thing}", "paint [1] from -", "flash [{thing}] from -"]);
+}
+
+#[test]
+fn a_client_is_not_told_whether_another_peer_sees_its_entity() {
+    let mut table = Table::new(2);
+    let (probe, victim) = (table.put(table.plan("thing", 900.0).owned_by(table.peers[0])), table.peers[1]);
+    table.begin();
+    table.client(0).call(probe, rpc("shout"), Target::Peer(victim), &[1.into()]).unwrap();
+    assert_eq!((table.heard(0), table.heard(1)), (lines![], lines![]));
+    assert_eq!(table.story, ["denied call unknown_peer"]);
+}
+
+#[test]
+fn a_client_cannot_fill_anothers_queue_by_moving_a_large_parent_in_and_out() {
+    let mut table = Table::new(2);
+    let (small, large, watcher) = (table.thing_of(0), table.thing_of(0), table.peers[1]);
+    let items: Vec<Value> = (0..2000).map(Value::from).collect();
+    table.server().set_variable(large, var("bag"), Value::List((&items).into())).unwrap();
+    table.begin();
+    table.players[1].frozen = true;
+    for _ in 0..300 {
+        let client = table.client(0);
+        client.set_parent(small, None, Some(Pose::default())).unwrap();
+        [900.0, 0.0].into_iter().for_each(|x| client.set_parent(large, None, Some(Pose::at(Vec3::X * x))).unwrap());
+        client.set_parent(small, Some(large), None).unwrap();
+        client.call(large, rpc("shout"), Target::Others, &[1.into()]).unwrap();
+    }
+    table.run(ms(2000));
+    assert!(table.server().peer_stats(watcher).unwrap().queued_bytes < 300 << 10);
+}

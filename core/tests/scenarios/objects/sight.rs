@@ -171,3 +171,16 @@ fn near_variables_go_more_often_and_none_starves() {
     }
     assert!(lags[0] > lags[1] * 3 / 2, "{lags:?}");
 }
+
+#[test]
+fn a_group_that_a_client_switched_on_ends_with_its_map() {
+    let mut table = Table::new(1);
+    let peer = table.peers[0];
+    table.client(0).switch_group(3, true).unwrap();
+    table.server().switch_group(peer, 2, true).unwrap();
+    table.settle();
+    table.map = table.server().create_map(MapConfig::default()).unwrap();
+    let (map, teams) = (table.map, [2, 3].map(|group| table.put(table.plan("thing", 0.0).in_group(group))));
+    table.server().enter_map(peer, map).unwrap();
+    assert_eq!(sees(&mut table, 0, teams), [true, false]);
+}

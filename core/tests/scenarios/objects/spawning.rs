@@ -53,10 +53,12 @@ fn a_spawn_past_the_quota_is_taken_back_and_a_despawn_makes_room() {
 fn scene_entities_are_found_by_their_keys_and_the_first_to_spawn_one_wins() {
     let mut table = Table::new(2);
     let (plan, map) = (table.plan("thing", 0.0), table.map);
-    let door = table.put(plan.in_scene(77));
-    assert!(matches!(table.server().spawn(map, plan.in_scene(77)), Err(Error::InvalidOperation(_))));
     let [first, _] = [0, 1].map(|player| table.client(player).spawn(plan.in_scene(78)).unwrap());
     assert!(table.heard(1).contains(&"denied spawn taken".into()));
+    let door = table.put(plan.in_scene(77));
+    assert!(matches!(table.server().spawn(map, plan.in_scene(77)), Err(Error::InvalidOperation(_))));
+    table.client(1).spawn(plan.in_scene(79)).unwrap();
+    assert!(table.heard(1).contains(&"denied spawn not_allowed".into()));
     for player in 0..2 {
         assert_eq!([77, 78, 79].map(|key| table.client(player).scene_entity(key)), [Some(door), Some(first), None]);
     }

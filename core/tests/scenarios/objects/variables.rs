@@ -188,3 +188,23 @@ fn a_kinds_send_rate_holds_for_its_pose_and_its_variables() {
     assert!((10..=11).contains(&changes) && (10..=13).contains(&updates), "{changes} and {updates}");
     assert!(table.view_is_true(0) && table.client(0).variable(cart, load).unwrap() == 60.into());
 }
+
+#[test]
+fn the_last_write_arrives_before_a_despawn_a_message_and_a_release() {
+    let mut table = Table::new(2);
+    let (thing, plan) = (table.thing_of(0), table.plan("flag", 0.0).owned_by(table.peers[0]));
+    let (flag, aim) = (table.put(plan), VariableId::new(plan.kind, 1));
+    table.begin();
+    table.client(0).set_variable(thing, var("colour"), 1).unwrap();
+    table.client(0).send(Channel::RELIABLE, b"done").unwrap();
+    table.settle();
+    assert_eq!(table.story, ["colour 0 > 1", "message done"]);
+    table.server().set_variable(thing, var("health"), 9).unwrap();
+    table.server().despawn(thing).unwrap();
+    assert_eq!(table.heard(1), lines!["colour 0 > 1", "health 0 > 9", "left {thing}"]);
+
+    table.losing_a_tick(|table| table.client(0).set_variable(flag, aim, 77).unwrap());
+    table.client(0).release_ownership(flag).unwrap();
+    table.settle();
+    assert_eq!(table.server().variable(flag, aim).unwrap(), 77.into());
+}
