@@ -1,0 +1,173 @@
+//! Following in the model what clients did, as the server's events report it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use tickwire::*;
+
+use crate::calls::Call;
+use crate::game::Game;
+use crate::model::{Entity, Model, Peer};
+use crate::rules::{self, OPEN_GROUP, QUOTA, TICK, WAIT};
+use crate::tally::{count, count_if};
+
+/// A request that raises no event on the server, or the answer to a roll call. The client sends a message with the
+/// note's number right behind it, which tells the model when it has arrived.
+#[derive(Clone, Copy, Debug)]
+pub enum Note {
+    Lock(EntityId, bool),
+    Group(bool),
+    Echo,
+}
+
+/// What clients have asked for, with the details that the server's events leave out.
+#[derive(Default)]
+pub struct Requested {
+    pub spawns: BTreeMap<EntityId, Entity>,
+    pub parent_poses: BTreeMap<PeerId, VecDeque<Option<Pose>>>,
+    pub notes: BTreeMap<u32, Note>,
+}
+
+impl Game {
+    pub fn follow(&mut self, event: ServerEvent) {
+        let (model, requested, now) = (&mut self.model, &mut self.requested, self.sim.now());
+        let mut parent_pose = |peer| requested.parent_poses.get_mut(&peer).and_then(VecDeque::pop_front).unwrap();
+        match event {
+            ServerEvent::Connected { peer, .. } => {
+                assert!(model.peers.insert(peer, Peer::default()).is_none(), "the id {peer} is in use");
+                self.newcomers.push(peer);
+            }
+            ServerEvent::Disconnected { peer, reason, .. } => {
+                assert!(self.leavers.contains(&peer), "{peer} was lost: {reason}");
+                assert_eq!(model.find(|it| it.owner == Some(peer)), [], "{peer} has left, and still owns entities");
+                model.send_to(peer, None);
+                model.peer(peer).is_gone = true;
+            }
+            ServerEvent::Ready { peer, map, .. } => {
+                assert_eq!((model.peer(peer).map, model.peer(peer).is_ready), (Some(map), false));
+                model.adjust(peer, |peer| peer.is_ready = true);
+                self.arrivals.push(peer);
+            }
+            ServerEvent::Spawned { peer, entity, .. } => {
+                let new = requested.spawns.remove(&entity).expect("nobody spawned that");
+                assert!(model.spawned_by(peer) < QUOTA, "{peer} has passed its quota");
+                assert_eq!((new.spawner, Some(new.state.map)), (Some(peer), model.peer(peer).map));
+                model.spawn(entity, new);
+            }
+            ServerEvent::Despawned { entity, peer, .. } => {
+                model.check_despawn(entity, peer, now);
+                model.despawn(entity);
+            }
+            ServerEvent::Moved { peer, entity, pose, .. } => {
+                model.check_owner(entity, peer);
+                model.entity(entity).state.pose = pose;
+                return model.observe_only(&model.family(entity));
+            }
+            ServerEvent::Changed { peer, entity, variable, change, key, old, new, .. } => {
+                model.check_owner(entity, peer);
+                model.entity(entity).state.values[variable.index()].follow(change, [key, old, new]);
+                return model.observe_only(&[entity]);
+            }
+            ServerEvent::OwnerChanged { entity, owner, previous, .. } => {
+                assert_eq!(model.state(entity).owner, previous);
+                model.pass_on(entity, owner, now);
+            }
+            ServerEvent::OwnershipRequested { peer, entity, .. } => {
+                assert!(
+                    !model.state(entity).is_locked && model.may_see(peer, entity),
+                    "{peer} cannot ask for {entity}"
+                );
+                return self.asks.push((peer, entity));
+            }
+            ServerEvent::ParentChanged { entity, parent, peer: Some(peer), .. } => {
+                model.check_owner(entity, peer);
+                model.attach(entity, parent, parent_pose(peer));
+            }
+            ServerEvent::ParentChanged { entity, parent, .. } => return assert_eq!(model.state(entity).parent, parent),
+            ServerEvent::Called { peer, entity, rpc, target, arguments, .. } => {
+                let call = Call::read(entity, rpc, Some(peer), arguments);
+                if call.declared().caller == Caller::Owner || !model.may_see(peer, entity) {
+                    model.check_owner(entity, peer);
+                }
+                model.peer(peer).outbox.take(call, target);
+                return model.call(call, target);
+            }
+            ServerEvent::Denied { peer, entity, action, denial, .. } => {
+                assert_ne!(denial, Denial::Malformed, "{peer} is honest");
+                match (action, denial) {
+                    (Action::Spawn, Denial::LimitReached) => assert_eq!(model.spawned_by(peer), QUOTA),
+                    (Action::Request, Denial::Locked) => assert!(model.state(entity.unwrap()).is_locked),
+                    (Action::Parent, _) => _ = parent_pose(peer),
+                    (Action::Call, _) => model.peer(peer).outbox.denied += 1,
+                    _ => {}
+                }
+                return;
+            }
+            ServerEvent::Message { peer, data, .. } => {
+                match requested.notes.remove(&u32::from_le_bytes(data.try_into().unwrap())).unwrap() {
+                    Note::Lock(id, is_locked)
+                        if model.entities.get(&id).is_some_and(|it| it.state.owner == Some(peer)) =>
+                    {
+                        model.entity(id).state.is_locked = is_locked;
+                    }
+                    Note::Group(is_on) if model.peer(peer).map.is_some() => model.switch_group(peer, OPEN_GROUP, is_on),
+                    Note::Echo => return self.unanswered.retain(|&other| other != peer),
+                    _ => {}
+                }
+            }
+            _ => return,
+        }
+        model.observe();
+    }
+}
+
+impl Model {
+    fn spawned_by(&self, peer: PeerId) -> usize {
+        self.entities.values().filter(|it| it.spawner == Some(peer)).count()
+    }
+
+    fn check_owner(&self, id: EntityId, peer: PeerId) {
+        assert_eq!(self.state(id).owner, Some(peer), "the server took that for {id} from one that does not own it");
+    }
+
+    fn check_despawn(&self, id: EntityId, by: Option<PeerId>, now: Time) {
+        let Entity { state, waiting, .. } = &*self.entities[&id];
+        match (by, waiting, rules::kind(state.kind).on_leave) {
+            (Some(peer), ..) => self.check_owner(id, peer),
+            (_, Some((_, since, _)), _) => {
+                // A kick counts from when the loop last called the server, which can be a tick before.
+                assert!(now.since(*since) + TICK >= WAIT, "{id} did not wait for its user");
+                count("wait ran out");
+            }
+            (.., OnLeave::Despawn) => count("left: despawned"),
+            (.., OnLeave::Wait(_)) => assert_eq!(self.peers[&state.owner.unwrap()].user, None, "{id} had to wait"),
+            _ => panic!("{id} had to pass to the server"),
+        }
+    }
+
+    /// A change of owner that the game on the server did not make.
+    fn pass_on(&mut self, id: EntityId, owner: Option<PeerId>, now: Time) {
+        let Entity { state, waiting, .. } = Entity::clone(&self.entities[&id]);
+        let kind = rules::kind(state.kind);
+        assert!(owner.is_none_or(|peer| waiting.is_some() || state.owner == owner || self.may_see(peer, id)));
+        self.set_owner(id, owner);
+        // The kind that waits takes no requests, so these can only be its user going and coming.
+        match (kind.on_leave, owner) {
+            (OnLeave::Wait(_), None) => {
+                let user = self.peers[&state.owner.unwrap()].user.clone().expect("there is nobody to wait for");
+                let entity = self.entity(id);
+                (entity.waiting, entity.state.is_locked) = (Some((user, now, state.is_player)), true);
+                count("left: waiting");
+            }
+            (OnLeave::Wait(_), Some(peer)) => {
+                let (user, _, was_player) = waiting.expect("it was not waiting");
+                assert_eq!(self.peers[&peer].user, Some(user), "{id} went to another user");
+                if was_player && self.player(peer).is_none() {
+                    self.set_player(peer, Some(id));
+                }
+                count("user came back");
+            }
+            (_, None) => count_if(kind.requests == Requests::Refuse, "left: kept"),
+            (_, Some(_)) => count_if(state.owner.is_none(), "request granted"),
+        }
+    }
+}
