@@ -1,10 +1,11 @@
 //! The C# library's own tests, and how it loads the native one.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tickwire::Loop;
+use tickwire::{BitStream, EntityId, Loop, PeerId, Quat, Serialize, Steps, Vec2, Vec3, Vec4};
 use tickwire_tests::build::{csharp_dir, csharp_program, dotnet, native_file_name, scratch_dir};
 use tickwire_tests::process::run;
 use tickwire_tests::session::Session;
@@ -15,6 +16,41 @@ fn every_wrapper_passes_its_scenarios() {
     let status = session.exit();
     let output = session.program.lines().join("\n");
     assert!(status.success() && output.ends_with(" passed, 0 failed"), "{output}");
+}
+
+/// Writes what `BitStreamTests.Sample` does.
+fn write_sample(stream: &mut BitStream) -> tickwire::Result<()> {
+    macro_rules! lists {
+        ($($items:expr),*) => { $(Vec::from($items).serialize(stream)?;)* };
+    }
+    lists!([true, false, true], [200u8], [-100i8], [60_000u16], [-30_000i16], [4_000_000_000u32], [-2_000_000_000i32]);
+    lists!([u64::MAX - 1], [i64::MIN + 1], [-0.1f32], [std::f64::consts::PI], ['a', '€']);
+    lists!([Vec2::new(1.0, 2.0)], [Vec3::new(1.0, 2.0, 3.0)], [Vec4::new(1.0, 2.0, 3.0, 4.0)]);
+    lists!([Quat::from_xyzw(0.0, 0.6, 0.0, 0.8)], ["", "grüß 😀"].map(String::from));
+    lists!([None, Some(PeerId::from_bits(16_777_217))], [Some(EntityId::from_bits(u64::MAX))], [1u8, 2, 255]);
+    stream.serialize(&mut BTreeMap::from([("a".to_owned(), 1i16), ("b".to_owned(), -2)]))?;
+    stream.serialize_bits(&mut 5, 3)?;
+    stream.serialize_range(&mut -1, i64::MIN..=i64::MAX)?;
+    (0..64i64).try_for_each(|i| {
+        stream.serialize_count(&mut (1 << i))?;
+        stream.serialize_range(&mut { i }, -i..=i * i)?;
+        let n = i as f32;
+        stream.serialize_quantised_vec3(&mut Vec3::new(n - 32.0, n / 8.0, -n / 7.0), Steps::new(-32.0, 32.0, 0.25))?;
+        let mut turn = Quat::from_xyzw(n * 7.0 % 11.0 - 5.0, n * 5.0 % 13.0 - 6.0, n % 7.0 - 3.0, n % 9.0 - 4.5);
+        stream.serialize_rotation(&mut turn, (n + 1.0) / 50.0)
+    })
+}
+
+#[test]
+fn the_bit_stream_writes_and_reads_the_bits_that_rusts_does() {
+    let mut stream = BitStream::writer();
+    write_sample(&mut stream).unwrap();
+    let hex: String = stream.bytes().iter().map(|byte| format!("{byte:02X}")).collect();
+    let mut program = csharp_program("Tickwire.Tests");
+    program.args(["bits", &hex]);
+    let mut session = Session::start(Loop::new().unwrap(), program);
+    assert!(session.exit().success(), "{}", session.program.lines().join("\n"));
+    assert_eq!(session.line_after("bits "), hex);
 }
 
 /// A copy of the example server, without its native library.
