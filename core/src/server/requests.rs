@@ -77,8 +77,10 @@ impl Server {
             Request::Group(group, is_on) => {
                 require((1..=self.open_groups(peer)?).contains(&group), Denial::NotAllowed)?;
                 let was_on = self.world.viewer(peer)?.groups.contains(group);
-                self.switch_group(peer, group, is_on)?;
-                self.peers.get_mut(peer)?.role.own_groups.extend((is_on && !was_on).then_some(group));
+                self.world.switch_group(peer, group, is_on)?;
+                let own_groups = &mut self.peers.get_mut(peer)?.role.own_groups;
+                own_groups.retain(|&own| is_on || own != group);
+                own_groups.extend((is_on && !was_on).then_some(group));
             }
         }
         Ok(())
