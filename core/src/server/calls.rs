@@ -69,7 +69,6 @@ impl Server {
         };
         if buffering != Buffering::Off {
             self.world.check_buffer(index, call, buffering)?;
-            self.withdraw(index);
         }
         let is_kept = buffering != Buffering::Off;
         let (audience, mut failed) = (if is_kept { self.neighbours(index) } else { self.observers(index) }, Vec::new());
@@ -89,18 +88,6 @@ impl Server {
         failed.into_iter().for_each(|peer| self.miss(peer, delivery));
         self.drop_slow();
         Ok(())
-    }
-
-    /// Takes an entity out of the views that it is hidden from, ahead of the flush. Were it shown again by then, those
-    /// peers would get a buffered call neither now nor in a replay.
-    fn withdraw(&mut self, index: u32) {
-        let mut audience = self.neighbours(index);
-        audience.retain(|&viewer| {
-            let view = self.peers.at_mut(viewer).map(|peer| &peer.view).filter(|view| view.contains(index));
-            view.is_some_and(|view| !self.world.is_visible(viewer, index, &|root| view.contains(root)))
-        });
-        let family = if audience.is_empty() { Vec::new() } else { self.world.family(index) };
-        self.tell(audience, |_, composer| composer.hide(&family));
     }
 
     fn deliver_to(&mut self, peer: PeerId, index: u32, call: &Call) -> Result<()> {
