@@ -7,7 +7,7 @@ use tickwire::*;
 use crate::calls::Call;
 use crate::game::Game;
 use crate::model::{Entity, Model, Peer};
-use crate::rules::{self, OPEN_GROUP, QUOTA, TICK, WAIT};
+use crate::rules::{self, QUOTA, TICK, WAIT};
 use crate::tally::{count, count_if};
 
 /// A request that raises no event on the server, or the answer to a roll call. The client sends a message with the
@@ -109,7 +109,7 @@ impl Game {
                     {
                         model.entity(id).state.is_locked = is_locked;
                     }
-                    Note::Group(is_on) if model.peer(peer).map.is_some() => model.switch_group(peer, OPEN_GROUP, is_on),
+                    Note::Group(is_on) if model.peer(peer).map.is_some() => model.switch_own_group(peer, is_on),
                     Note::Echo => return self.unanswered.retain(|&other| other != peer),
                     _ => {}
                 }
@@ -148,7 +148,8 @@ impl Model {
     fn pass_on(&mut self, id: EntityId, owner: Option<PeerId>, now: Time) {
         let Entity { state, waiting, .. } = Entity::clone(&self.entities[&id]);
         let kind = rules::kind(state.kind);
-        assert!(owner.is_none_or(|peer| waiting.is_some() || state.owner == owner || self.may_see(peer, id)));
+        let may_have = |peer| waiting.is_some() || self.peers[&peer].map == Some(state.map);
+        assert!(owner.is_none_or(may_have), "{id} went to {owner:?}, which is not in its map");
         self.set_owner(id, owner);
         // The kind that waits takes no requests, so these can only be its user going and coming.
         match (kind.on_leave, owner) {

@@ -77,6 +77,8 @@ pub struct Peer {
     pub user: Option<String>,
     pub roster_data: Vec<u8>,
     pub groups: BTreeSet<u32>,
+    /// The open group is on by the client's own wish, which lasts until it leaves the map.
+    pub has_own_group: bool,
     pub overrides: BTreeMap<EntityId, bool>,
     pub follows: Centre,
     pub centre: Vec3,
@@ -196,6 +198,9 @@ impl Model {
     pub fn send_to(&mut self, id: PeerId, map: Option<MapId>) {
         let peer = self.peer(id);
         (peer.map, peer.is_ready, peer.centre) = (map, false, Vec3::ZERO);
+        if std::mem::take(&mut peer.has_own_group) {
+            peer.groups.remove(&rules::OPEN_GROUP);
+        }
         peer.maybe_in_view.clear();
         peer.surely_in_view.clear();
     }

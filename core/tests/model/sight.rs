@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tickwire::*;
 
 use crate::model::{Model, Peer};
-use crate::rules::{self, MARGIN};
+use crate::rules::{self, MARGIN, OPEN_GROUP};
 
 impl Model {
     /// The rule, for a peer that has the entities `in_view` already.
@@ -66,7 +66,14 @@ impl Model {
     }
 
     pub fn switch_group(&mut self, id: PeerId, group: u32, is_on: bool) {
+        self.peer(id).has_own_group &= group != OPEN_GROUP;
         self.adjust(id, |peer| _ = if is_on { peer.groups.insert(group) } else { peer.groups.remove(&group) });
+    }
+
+    pub fn switch_own_group(&mut self, id: PeerId, is_on: bool) {
+        let is_servers = self.peers[&id].groups.contains(&OPEN_GROUP) && !self.peers[&id].has_own_group;
+        self.switch_group(id, OPEN_GROUP, is_on);
+        self.peer(id).has_own_group = is_on && !is_servers;
     }
 
     /// Notes what each peer may know at this moment.
