@@ -29,8 +29,11 @@ namespace Tickwire
         }
 
         /// <summary>Sets a variable that the owner writes, on an entity that the client owns.</summary>
-        public void SetVariable(EntityId entity, VariableId variable, Value value) =>
-            EditVariable(entity, variable, Edit.Set(value));
+        public void SetVariable(EntityId entity, VariableId variable, Value value)
+        {
+            using ValueWriter given = ValueWriter.Pin(value);
+            tw_client_set_variable(Handle, (ulong)entity, (uint)variable, given.First).Check();
+        }
 
         /// <summary>Changes a part of a list or a dictionary, or any variable as a whole.</summary>
         public void EditVariable(EntityId entity, VariableId variable, in Edit edit)

@@ -6,32 +6,37 @@ namespace Tickwire
     /// <summary>The words for a <see cref="Reason"/>, a <see cref="PeerAction"/> or a <see cref="Denial"/>.</summary>
     public static unsafe class Reasons
     {
-        private delegate Status Lookup(uint code, byte** words);
+        private delegate Status Lookup(byte** words);
 
         /// <summary>Gives the name that Rust and C use too, such as <c>server_full</c>.</summary>
-        public static string GetName(this Reason reason) => Look((uint)reason, tw_reason_get_name);
+        public static string GetName(this Reason reason) =>
+            Look(words => tw_reason_get_name((uint)reason, words));
 
         /// <summary>Gives a sentence that explains the reason.</summary>
-        public static string GetDescription(this Reason reason) => Look((uint)reason, tw_reason_get_description);
+        public static string GetDescription(this Reason reason) =>
+            Look(words => tw_reason_get_description((uint)reason, words));
 
         /// <summary>Gives the name that Rust and C use too, such as <c>spawn</c>.</summary>
-        public static string GetName(this PeerAction action) => Look((uint)action, tw_peer_action_get_name);
+        public static string GetName(this PeerAction action) =>
+            Look(words => tw_peer_action_get_name((uint)action, words));
 
         /// <summary>Gives a sentence that explains the action.</summary>
         public static string GetDescription(this PeerAction action) =>
-            Look((uint)action, tw_peer_action_get_description);
+            Look(words => tw_peer_action_get_description((uint)action, words));
 
         /// <summary>Gives the name that Rust and C use too, such as <c>not_owner</c>.</summary>
-        public static string GetName(this Denial denial) => Look((uint)denial, tw_denial_get_name);
+        public static string GetName(this Denial denial) =>
+            Look(words => tw_denial_get_name((uint)denial, words));
 
         /// <summary>Gives a sentence that explains the denial.</summary>
-        public static string GetDescription(this Denial denial) => Look((uint)denial, tw_denial_get_description);
+        public static string GetDescription(this Denial denial) =>
+            Look(words => tw_denial_get_description((uint)denial, words));
 
-        private static string Look(uint code, Lookup lookup)
+        private static string Look(Lookup lookup)
         {
             Library.Load();
             byte* words;
-            lookup(code, &words).Check();
+            lookup(&words).Check();
             return Utf8.Decode(words);
         }
     }

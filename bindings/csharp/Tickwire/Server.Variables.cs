@@ -31,8 +31,11 @@ namespace Tickwire
         /// <summary>
         /// Sets a variable. If the entity's owner writes it, that peer's writes on their way are dropped.
         /// </summary>
-        public void SetVariable(EntityId entity, VariableId variable, Value value) =>
-            EditVariable(entity, variable, Edit.Set(value));
+        public void SetVariable(EntityId entity, VariableId variable, Value value)
+        {
+            using ValueWriter given = ValueWriter.Pin(value);
+            tw_server_set_variable(Handle, (ulong)entity, (uint)variable, given.First).Check();
+        }
 
         /// <summary>Changes a part of a list or a dictionary, or any variable as a whole.</summary>
         public void EditVariable(EntityId entity, VariableId variable, in Edit edit)

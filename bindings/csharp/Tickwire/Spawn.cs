@@ -110,20 +110,19 @@ namespace Tickwire
                 variables[i] = (uint)Values.Span[i].Variable;
             }
             Pose pose = Pose;
-            return new TwSpawn
-            {
-                size = (uint)sizeof(TwSpawn),
-                kind = (uint)Kind,
-                pose = *(TwPose*)&pose,
-                owner = (ulong)Owner,
-                is_player = IsPlayer ? 1u : 0u,
-                parent = (ulong)Parent,
-                scene_key = SceneKey,
-                group = Group,
-                variables = variables,
-                values = values,
-                value_count = (uint)Values.Length,
-            };
+            TwSpawn native;
+            NativeMethods.tw_spawn_default(&native, (uint)sizeof(TwSpawn)).Check();
+            native.kind = (uint)Kind;
+            native.pose = *(TwPose*)&pose;
+            native.owner = (ulong)Owner;
+            native.is_player = IsPlayer ? 1u : 0u;
+            native.parent = (ulong)Parent;
+            native.scene_key = SceneKey;
+            native.group = Group;
+            native.variables = variables;
+            native.values = values;
+            native.value_count = (uint)Values.Length;
+            return native;
         }
     }
 }
