@@ -21,7 +21,8 @@ impl View {
         scratch: &mut Scratch,
     ) {
         let Scratch { streaming, draft, record, .. } = scratch;
-        let (out, mut budget) = (&mut draft.out, link.tick_room() / 2);
+        // One entity goes in any case, since poses can use up all of a cap in every tick.
+        let (out, mut budget) = (&mut draft.out, (link.tick_room() / 2).max(1));
         // A place in the slots to go on from would pass over a kind with a send rate between its turns.
         streaming.sort_unstable_by_key(|&slot| (self.told[slot as usize].streamed_at, slot));
         let mut send = |out: &mut BitBuffer| {
