@@ -31,7 +31,7 @@ impl Server {
         Ok(())
     }
 
-    /// Switches a group on or off for a peer. All are off at first, and stay as they are when it changes maps.
+    /// Switches a group on or off for a peer. All are off at first, and what the server sets outlasts a change of map.
     pub fn switch_group(&mut self, peer: PeerId, group: u32, is_on: bool) -> Result<()> {
         self.world.switch_group(peer, group, is_on)?;
         self.peers.get_mut(peer)?.role.own_groups.retain(|&own| own != group);
