@@ -4,19 +4,24 @@ use std::ptr::null;
 
 use tickwire::{Pose, Vec3};
 
+use super::objects::{CALL, NESTED, SCHEMA, int, items, string};
 use super::{events, get, ok, take_turn};
+use crate::api::bit_stream::{TwBitStream, tw_bit_stream_bytes};
+use crate::api::calls::tw_server_call;
 use crate::api::client::tw_client_send;
 use crate::api::config::TwServerConfig;
 use crate::api::enums::{TwEventType, TwStatus};
 use crate::api::log::tw_log_poll;
 use crate::api::maps::{tw_client_ready, tw_server_create_map, tw_server_enter_map};
 use crate::api::net::{tw_loop_connect, tw_loop_create, tw_loop_flush, tw_loop_listen, tw_loop_poll};
+use crate::api::object_enums::{TwCallTarget, TwValueTag};
 use crate::api::pose::TwPose;
 use crate::api::schema::tw_schema_parse;
 use crate::api::server::{tw_server_get_address, tw_server_get_peer_stats, tw_server_send};
 use crate::api::server_world::{tw_server_set_poses, tw_server_spawn};
 use crate::api::spawn::TwSpawn;
 use crate::api::stats::TwLinkStats;
+use crate::api::variables::{tw_server_get_variable, tw_server_set_variable};
 
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
@@ -44,8 +49,7 @@ fn a_steady_frame_allocates_nothing() {
     const ENTITIES: usize = 20;
     let _turn = take_turn();
     let net = get(|net| unsafe { tw_loop_create(null(), net) });
-    let schema =
-        get(|schema| unsafe { tw_schema_parse(c"[[kind]]\nname = 'box'\nvisibility = 'always'".as_ptr(), schema) });
+    let schema = get(|schema| unsafe { tw_schema_parse(SCHEMA.as_ptr(), schema) });
     let config = TwServerConfig { schema, ..Default::default() };
     let server = get(|server| unsafe { tw_loop_listen(net, c"127.0.0.1:0".as_ptr(), &config, server) });
     let address = get(|address| unsafe { tw_server_get_address(server, address) });
@@ -67,6 +71,16 @@ fn a_steady_frame_allocates_nothing() {
     let frame = |number: u32| unsafe {
         let poses = [TwPose::from(Pose::at(Vec3::X * (number % 20) as f32)); ENTITIES];
         ok(tw_server_set_poses(server, entities.as_ptr(), poses.as_ptr(), ENTITIES as u32));
+        let fields = [string(b"text"), int((number % 20).into())];
+        let rows = [items(TwValueTag::Struct, &fields)];
+        ok(tw_server_set_variable(server, entities[0], NESTED, &items(TwValueTag::List, &rows)));
+        get(|value| tw_server_get_variable(server, entities[0], NESTED, value));
+        ok(tw_server_call(server, entities[0], CALL, TwCallTarget::All as u32, 0, &string(b"text"), 1));
+        let (mut buffer, mut run) = ([0; 16], [7; 8]);
+        for is_reading in [0, 1] {
+            let mut stream = TwBitStream { data: buffer.as_mut_ptr(), position: 0, capacity: 16, is_reading };
+            ok(tw_bit_stream_bytes(&mut stream, run.as_mut_ptr(), 8, &mut 8));
+        }
         ok(tw_server_send(server, peer, 0, [7; 32].as_ptr(), 32));
         ok(tw_client_send(client, 1, [7; 32].as_ptr(), 32));
         assert_eq!(tw_server_send(server, 0, 0, null(), 0), TwStatus::UnknownPeer);

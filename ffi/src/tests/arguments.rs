@@ -2,16 +2,20 @@ use std::ffi::CStr;
 use std::mem::offset_of;
 use std::ptr::{null, null_mut};
 
-use tickwire::Reason;
+use tickwire::{Action, Denial, Reason};
 
-use super::{Game, assert_invalid, get, ok, take_turn};
+use super::{Game, assert_invalid, get, ok, owned, take_turn};
 use crate::api::config::{TwClientConfig, TwServerConfig};
 use crate::api::enums::{TwEventType, TwReason, TwStatus};
-use crate::api::library::{tw_abi_version, tw_reason_get_name};
+use crate::api::library::{
+    tw_abi_version, tw_denial_get_description, tw_denial_get_name, tw_peer_action_get_description,
+    tw_peer_action_get_name, tw_reason_get_name,
+};
 use crate::api::log::tw_log_set_level;
 use crate::api::map_config::{TwMapConfig, tw_map_config_default};
 use crate::api::maps::tw_server_create_map;
 use crate::api::net::{tw_loop_connect, tw_loop_listen, tw_loop_poll};
+use crate::api::object_enums::{TwDenial, TwPeerAction};
 use crate::api::server::{
     tw_server_get_address, tw_server_get_config, tw_server_get_stats, tw_server_list_peers, tw_server_send,
 };
@@ -154,4 +158,19 @@ fn every_reason_keeps_its_code_and_name() {
         let name = unsafe { CStr::from_ptr(get(|name| tw_reason_get_name(code, name))) };
         assert_eq!(name.to_str(), Ok(reason.name()));
     }
+}
+
+#[test]
+fn every_action_and_denial_keeps_its_code_and_words() {
+    for &action in Action::ALL {
+        let code = TwPeerAction::from(action) as u32;
+        assert_eq!(owned(get(|name| unsafe { tw_peer_action_get_name(code, name) })), action.name());
+        assert_eq!(owned(get(|text| unsafe { tw_peer_action_get_description(code, text) })), action.to_string());
+    }
+    for &denial in Denial::ALL {
+        let code = TwDenial::from(denial) as u32;
+        assert_eq!(owned(get(|name| unsafe { tw_denial_get_name(code, name) })), denial.name());
+        assert_eq!(owned(get(|text| unsafe { tw_denial_get_description(code, text) })), denial.to_string());
+    }
+    assert_invalid(unsafe { tw_denial_get_name(0, &mut null()) }, "denial");
 }

@@ -5,13 +5,16 @@
 
 mod allocation;
 mod arguments;
+mod bits;
 mod connections;
 mod handles;
 mod keys;
 mod log;
+mod objects;
 mod panics;
+mod schemas;
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
@@ -45,8 +48,12 @@ fn assert_invalid(status: TwStatus, name: &str) {
     assert!(message().starts_with(&format!("`{name}` ")), "{}", message());
 }
 
+fn owned(text: *const c_char) -> String {
+    unsafe { CStr::from_ptr(text) }.to_str().unwrap().to_owned()
+}
+
 fn message() -> String {
-    unsafe { CStr::from_ptr(get(|message| tw_error_get_message(message))) }.to_str().unwrap().to_owned()
+    owned(get(|message| unsafe { tw_error_get_message(message) }))
 }
 
 /// Handles and the log belong to the process, so tests take turns, and each starts with nothing open.
@@ -68,10 +75,14 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
+        Self::with(null())
+    }
+
+    fn with(config: *const TwServerConfig) -> Self {
         let sim = get(|sim| unsafe { tw_sim_create(1, sim) });
         let net = get(|net| unsafe { tw_sim_create_loop(sim, net) });
         let mut game = Self { sim, net, server: 0, client: 0, peer: 0 };
-        game.server = game.listen(null());
+        game.server = game.listen(config);
         game.client = game.connect(game.server, null());
         game.peer = game.await_event(TwEventType::Connected).peer;
         game
