@@ -1,4 +1,4 @@
-// A client that says hello, walks its avatar a few metres, and prints all that it sees.
+// A client that says hello, walks its player a few metres, and prints all that it sees.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +10,6 @@ static const float WALK_SPEED = 6;
 
 typedef struct Player {
     TwClient client;
-    TwEntityId avatar; // 0 until it has entered the view.
     int steps_left;
     bool ended;
     bool refused;
@@ -35,7 +34,7 @@ static void print_event(const TwEvent *event) {
         printf(" on channel %d", event->channel);
         break;
     case TW_EVENT_TYPE_MAP_ENTERED:
-        printf("entered map %" PRIu64 " as %" PRIu64, event->map, event->entity);
+        printf("entered map %" PRIu64, event->map);
         break;
     case TW_EVENT_TYPE_MAP_LEFT:
         printf("left map %" PRIu64, event->map);
@@ -51,6 +50,9 @@ static void print_event(const TwEvent *event) {
     case TW_EVENT_TYPE_LEFT:
         printf("entity %" PRIu64 " left", event->entity);
         break;
+    case TW_EVENT_TYPE_PLAYER_CHANGED:
+        printf("player is %" PRIu64, event->entity);
+        break;
     default:
         printf("event %u", (unsigned)event->event_type);
     }
@@ -58,21 +60,12 @@ static void print_event(const TwEvent *event) {
 }
 
 static void handle(Player *player, const TwEvent *event) {
-    TwEntityId avatar;
     switch (event->event_type) {
     case TW_EVENT_TYPE_CONNECTED:
         report(tw_client_send(player->client, TW_CHANNEL_RELIABLE, (const uint8_t *)"hello", 5));
         break;
-    case TW_EVENT_TYPE_ENTERED:
-        check(tw_client_get_avatar(player->client, &avatar));
-        if (event->entity == avatar) {
-            player->avatar = avatar;
-        }
-        break;
-    case TW_EVENT_TYPE_LEFT:
-        if (event->entity == player->avatar) {
-            player->avatar = 0;
-        }
+    case TW_EVENT_TYPE_MAP_ENTERED:
+        report(tw_client_ready(player->client, event->map));
         break;
     case TW_EVENT_TYPE_REFUSED:
     case TW_EVENT_TYPE_DISCONNECTED:
@@ -86,16 +79,18 @@ static void handle(Player *player, const TwEvent *event) {
 
 static void walk(Player *player) {
     TwClientState state;
+    TwEntityId entity;
     check(tw_client_get_state(player->client, &state));
-    if (state != TW_CLIENT_STATE_CONNECTED || player->avatar == 0 || player->steps_left == 0) {
+    check(tw_client_get_player(player->client, &entity));
+    if (state != TW_CLIENT_STATE_CONNECTED || entity == 0 || player->steps_left == 0) {
         return;
     }
     player->steps_left--;
     TwPose pose;
-    check(tw_client_get_poses(player->client, &player->avatar, &pose, 1));
+    check(tw_client_get_poses(player->client, &entity, &pose, 1));
     pose.position.x += WALK_SPEED / TICK_RATE;
     pose.velocity.x = player->steps_left > 0 ? WALK_SPEED : 0;
-    check(tw_client_set_poses(player->client, &player->avatar, &pose, 1));
+    check(tw_client_set_poses(player->client, &entity, &pose, 1));
 }
 
 int main(int argc, char **argv) {

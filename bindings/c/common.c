@@ -62,6 +62,16 @@ bool tick_is_due(TwLoop loop, TwTicker ticker) {
     return is_due;
 }
 
+void spawn_player(const TwEvent *ready, TwKindId kind) {
+    TwSpawn spawn;
+    TwEntityId player;
+    check(tw_spawn_default(&spawn, sizeof spawn));
+    spawn.kind = kind;
+    spawn.owner = ready->peer;
+    spawn.is_player = 1;
+    report(tw_server_spawn(ready->server, ready->map, &spawn, &player));
+}
+
 const char *reason_name(TwReason reason) {
     const char *name;
     check(tw_reason_get_name(reason, &name));
@@ -69,12 +79,16 @@ const char *reason_name(TwReason reason) {
 }
 
 // What the other side sent must not be able to steer the terminal.
-void print_quoted(const void *data, size_t size) {
+void print_plain(FILE *file, const void *data, size_t size) {
     const unsigned char *bytes = data;
-    putchar('"');
     for (size_t i = 0; i < size; i++) {
-        putchar(bytes[i] < ' ' || bytes[i] > '~' ? '?' : bytes[i]);
+        fputc(bytes[i] < ' ' || bytes[i] > '~' ? '?' : bytes[i], file);
     }
+}
+
+void print_quoted(const void *data, size_t size) {
+    putchar('"');
+    print_plain(stdout, data, size);
     putchar('"');
 }
 

@@ -1,9 +1,10 @@
-// What the example server and client share: start-up, errors and printing.
+// What the examples share: start-up, errors and printing.
 #ifndef EXAMPLE_COMMON_H
 #define EXAMPLE_COMMON_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #include "tickwire.h"
 
@@ -22,7 +23,11 @@ uint64_t now_us(TwLoop loop);
 TwEventBatch poll_until_tick(TwLoop loop, TwTicker ticker);
 bool tick_is_due(TwLoop loop, TwTicker ticker);
 
+// Answers an event that says that a peer is ready.
+void spawn_player(const TwEvent *ready, TwKindId kind);
+
 const char *reason_name(TwReason reason);
+void print_plain(FILE *file, const void *data, size_t size);
 void print_quoted(const void *data, size_t size);
 void print_place(const TwPose *pose);
 void print_log(void);

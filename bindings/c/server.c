@@ -1,4 +1,4 @@
-// A server that gives each peer an avatar, echoes its messages, and moves a beacon in a circle.
+// A server that gives each peer a player, echoes its messages, and moves a beacon in a circle.
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,14 +14,24 @@ static TwPose beacon_pose(uint64_t time_us) {
     return (TwPose){.position = {x, 0, z}, .rotation = {0, 0, 0, 1}, .velocity = {-z, 0, x}};
 }
 
+static TwKindId add_kind(TwSchema schema, const char *name) {
+    TwKind kind;
+    TwKindId id;
+    check(tw_kind_default(&kind, sizeof kind));
+    kind.name = name;
+    check(tw_schema_add_kind(schema, &kind, NULL, &id));
+    return id;
+}
+
 // A call about one peer fails if it has gone later in this batch, or is not reading. Neither should stop the server.
-static void handle(const TwEvent *event, TwMapId map) {
-    const TwPose origin = {.rotation = {0, 0, 0, 1}};
-    TwEntityId avatar;
+static void handle(const TwEvent *event, TwMapId map, TwKindId player) {
     switch (event->event_type) {
     case TW_EVENT_TYPE_PEER_CONNECTED:
         printf("peer %" PRIu64 " connected\n", event->peer);
-        report(tw_server_enter_map(event->server, event->peer, map, &origin, &avatar));
+        report(tw_server_enter_map(event->server, event->peer, map));
+        break;
+    case TW_EVENT_TYPE_PEER_READY:
+        spawn_player(event, player);
         break;
     case TW_EVENT_TYPE_PEER_MESSAGE:
         printf("peer %" PRIu64 " sent ", event->peer);
@@ -38,7 +48,7 @@ static void handle(const TwEvent *event, TwMapId map) {
         printf("peer %" PRIu64 " disconnected: %s\n", event->peer, reason_name(event->reason));
         break;
     case TW_EVENT_TYPE_PEER_REFUSED:
-        printf("refused %s: %s\n", event->address, reason_name(event->reason));
+        printf("refused %s: %s\n", event->details->address, reason_name(event->reason));
         break;
     default:
         break;
@@ -56,6 +66,8 @@ int main(int argc, char **argv) {
     TwServerConfig config;
     check(tw_server_config_default(&config, sizeof config));
     config.game = GAME;
+    check(tw_schema_create(&config.schema));
+    TwKindId player = add_kind(config.schema, "player"), npc = add_kind(config.schema, "npc");
 
     TwLoop loop;
     TwServer server;
@@ -64,9 +76,12 @@ int main(int argc, char **argv) {
     check(tw_loop_listen(loop, address, &config, &server));
     check(tw_server_create_map(server, NULL, &map));
 
-    TwPose pose = beacon_pose(now_us(loop));
+    TwSpawn spawn;
     TwEntityId beacon;
-    check(tw_server_spawn(server, map, &pose, &beacon));
+    check(tw_spawn_default(&spawn, sizeof spawn));
+    spawn.kind = npc;
+    spawn.pose = beacon_pose(now_us(loop));
+    check(tw_server_spawn(server, map, &spawn, &beacon));
 
     TwAddress bound;
     check(tw_server_get_address(server, &bound));
@@ -81,10 +96,10 @@ int main(int argc, char **argv) {
         }
         TwEventBatch batch = poll_until_tick(loop, ticker);
         for (uint32_t i = 0; i < batch.count; i++) {
-            handle(TW_BATCH_AT(TwEvent, batch, i), map);
+            handle(TW_BATCH_AT(TwEvent, batch, i), map, player);
         }
         if (tick_is_due(loop, ticker)) {
-            pose = beacon_pose(now_us(loop));
+            TwPose pose = beacon_pose(now_us(loop));
             check(tw_server_set_poses(server, &beacon, &pose, 1));
             check(tw_loop_flush(loop));
         }

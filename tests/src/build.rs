@@ -24,12 +24,20 @@ pub fn scratch_dir(name: &str) -> PathBuf {
 
 /// The folder that holds an up-to-date `tickwire_native`. Cargo builds no C library on a test's behalf, so this does.
 pub fn native_dir() -> &'static Path {
-    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
-        let mut cargo = Command::new(env!("CARGO"));
-        run(cargo.current_dir(root()).args(["build", "-p", "tickwire-ffi", "--target-dir"]).arg(target_dir()));
-        target_dir().join("debug")
-    });
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| cargo_build(&["-p", "tickwire-ffi"]));
     &DIR
+}
+
+/// Gives the folder that the output is in.
+fn cargo_build(what: &[&str]) -> PathBuf {
+    run(Command::new(env!("CARGO")).current_dir(root()).arg("build").args(what).arg("--target-dir").arg(target_dir()));
+    target_dir().join("debug")
+}
+
+/// A command that runs one of the programs in `core/examples`.
+pub fn rust_example(name: &str) -> Command {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| cargo_build(&["-p", "tickwire", "--examples"]));
+    as_a_user(DIR.join("examples").join(name))
 }
 
 /// The file name of the shared library on this system.

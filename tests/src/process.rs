@@ -28,9 +28,14 @@ pub struct Process {
 
 impl Process {
     /// Starts a command, with its standard output and standard error read as one stream.
-    pub fn start(mut command: Command) -> Self {
+    pub fn start(command: Command) -> Self {
+        Self::with_input(command, Stdio::null())
+    }
+
+    /// The same, with something to read.
+    pub fn with_input(mut command: Command, input: Stdio) -> Self {
         let (reader, writer) = io::pipe().expect("a pipe");
-        command.stdin(Stdio::null()).stderr(writer.try_clone().expect("a second end")).stdout(writer);
+        command.stdin(input).stderr(writer.try_clone().expect("a second end")).stdout(writer);
         let child = command.spawn().unwrap_or_else(|error| cannot_start(&command, &error));
         let (sender, output) = mpsc::channel();
         thread::spawn(move || {

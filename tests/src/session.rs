@@ -5,7 +5,9 @@ use std::fmt::Display;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use tickwire::{Channel, ClientEvent, ClientId, EntityId, Events, Loop, PeerId, Pose, Reason, ServerEvent, Ticker};
+use tickwire::{
+    Channel, ClientEvent, ClientId, EntityId, Events, Loop, MapId, PeerId, Pose, Reason, ServerEvent, Ticker,
+};
 
 use crate::PATIENCE;
 use crate::process::Process;
@@ -19,6 +21,7 @@ pub enum Seen {
     PeerSuspended(PeerId),
     PeerResumed(PeerId),
     PeerRefused(Reason),
+    PeerReady(PeerId, MapId),
     PeerDisconnected(PeerId, Reason),
     PeerMessage(PeerId, Channel, Vec<u8>),
     PeerMoved(PeerId, EntityId, Pose),
@@ -26,6 +29,7 @@ pub enum Seen {
     Refused(ClientId, Reason),
     Disconnected(ClientId, Reason),
     Message(ClientId, Channel, Vec<u8>),
+    MapEntered(ClientId, MapId),
     Entered(ClientId, EntityId, Option<PeerId>, Pose),
     Moved(ClientId, EntityId, Pose),
     Left(ClientId, EntityId),
@@ -45,8 +49,13 @@ pub struct Session {
 impl Session {
     /// Starts the other side.
     pub fn start(net: Loop, program: Command) -> Self {
+        Self::with(net, Process::start(program))
+    }
+
+    /// The same, for a program that has been started.
+    pub fn with(net: Loop, program: Process) -> Self {
         let ticker = Ticker::new(30, net.now());
-        Self { net, program: Process::start(program), events: Events::new(), ticker, unread: VecDeque::new() }
+        Self { net, program, events: Events::new(), ticker, unread: VecDeque::new() }
     }
 
     /// Waits until the program has printed exactly this line.
@@ -123,6 +132,7 @@ fn from_server(event: ServerEvent<'_>) -> Option<Seen> {
         ServerEvent::Refused { reason, .. } => Seen::PeerRefused(reason),
         ServerEvent::Disconnected { peer, reason, .. } => Seen::PeerDisconnected(peer, reason),
         ServerEvent::Message { peer, channel, data, .. } => Seen::PeerMessage(peer, channel, data.to_vec()),
+        ServerEvent::Ready { peer, map, .. } => Seen::PeerReady(peer, map),
         ServerEvent::Moved { peer, entity, pose, .. } => Seen::PeerMoved(peer, entity, pose),
         _ => return None,
     })
@@ -134,6 +144,7 @@ fn from_client(client: ClientId, event: ClientEvent<'_>) -> Option<Seen> {
         ClientEvent::Refused { reason, .. } => Seen::Refused(client, reason),
         ClientEvent::Disconnected { reason, .. } => Seen::Disconnected(client, reason),
         ClientEvent::Message { channel, data, .. } => Seen::Message(client, channel, data.to_vec()),
+        ClientEvent::MapEntered { map, .. } => Seen::MapEntered(client, map),
         ClientEvent::Entered { entity, owner, pose, .. } => Seen::Entered(client, entity, owner, pose),
         ClientEvent::Moved { entity, pose, .. } => Seen::Moved(client, entity, pose),
         ClientEvent::Left { entity, .. } => Seen::Left(client, entity),

@@ -98,8 +98,12 @@ static void handle_as_client(const TwEvent *event) {
     case TW_EVENT_TYPE_RESUMED:
         puts("resumed");
         break;
-    default:
+    case TW_EVENT_TYPE_REFUSED:
+    case TW_EVENT_TYPE_DISCONNECTED:
         printf("ended: %s\n", reason_name(event->reason));
+        break;
+    default:
+        break;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use tickwire::{Channel, Loop, MapConfig, PeerId, Pose, Reason, ServerConfig, ServerId, Transport, Vec3};
+use tickwire::{Channel, Kind, Loop, MapConfig, PeerId, Pose, Reason, ServerConfig, ServerId, Spawn, Transport, Vec3};
 use tickwire_tests::build::{c_program, csharp_program};
 use tickwire_tests::session::{Seen, Session};
 
@@ -11,6 +11,7 @@ use crate::GAME;
 fn host(mut client: Command, transport: Transport, game: &str) -> (Session, ServerId) {
     let mut config = ServerConfig::default();
     config.game = game.to_owned();
+    config.schema.add_kind(Kind::new("walker")).unwrap();
     let mut net = Loop::new().unwrap();
     let server = net.listen("127.0.0.1:0", config).unwrap();
     client.arg(net.local_addr(server).unwrap().to_string()).arg(transport.name());
@@ -36,16 +37,20 @@ fn plays_until_kicked(client: Command, transport: Transport) {
     session.expect_line("received \"clear?[2J??\" on channel 1");
 
     let map = session.net[server].create_map(MapConfig::default()).unwrap();
-    let avatar = session.net[server].enter_map(peer, map, Pose::at(Vec3::new(1.0, 2.0, 3.0))).unwrap();
-    session.expect_line(&format!("entered map {} as {}", map.to_bits(), avatar.to_bits()));
-    session.expect_line(&format!("entity {} of peer {} entered at 1.00 2.00 3.00", avatar.to_bits(), peer.to_bits()));
+    session.net[server].enter_map(peer, map).unwrap();
+    session.expect_line(&format!("entered map {}", map.to_bits()));
+    session.expect(Seen::PeerReady(peer, map));
+    let kind = session.net[server].schema().kind_id("walker").unwrap();
+    let at = |x, y, z| Spawn::new(kind, Pose::at(Vec3::new(x, y, z)));
+    let player = session.net[server].spawn(map, at(1.0, 2.0, 3.0).player_of(peer)).unwrap();
+    session.expect_line(&format!("entity {} of peer {} entered at 1.00 2.00 3.00", player.to_bits(), peer.to_bits()));
     let rest = session.take("the end of the walk", |seen| match *seen {
-        Seen::PeerMoved(by, entity, pose) if (by, entity, pose.velocity) == (peer, avatar, Vec3::ZERO) => Some(pose),
+        Seen::PeerMoved(by, entity, pose) if (by, entity, pose.velocity) == (peer, player, Vec3::ZERO) => Some(pose),
         _ => None,
     });
     assert!(rest.position.abs_diff_eq(Vec3::new(4.0, 2.0, 3.0), 0.02), "it walks 3 m along x, but ended at {rest:?}");
 
-    let npc = session.net[server].spawn(map, Pose::at(Vec3::new(-5.25, 0.5, 7.0))).unwrap();
+    let npc = session.net[server].spawn(map, at(-5.25, 0.5, 7.0)).unwrap();
     session.expect_line(&format!("entity {} of peer 0 entered at -5.25 0.50 7.00", npc.to_bits()));
     session.net[server].set_pose(npc, Pose::at(Vec3::new(9.75, 1.5, -2.0))).unwrap();
     session.expect_line(&format!("entity {} moved to 9.75 1.50 -2.00", npc.to_bits()));
@@ -53,7 +58,7 @@ fn plays_until_kicked(client: Command, transport: Transport) {
     session.expect_line(&format!("entity {} left", npc.to_bits()));
 
     session.net[server].leave_map(peer).unwrap();
-    session.expect_line(&format!("entity {} left", avatar.to_bits()));
+    session.expect_line(&format!("entity {} left", player.to_bits()));
     session.expect_line(&format!("left map {}", map.to_bits()));
 
     session.net[server].kick(peer, "time for bed").unwrap();

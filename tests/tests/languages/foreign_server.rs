@@ -13,7 +13,7 @@ use crate::GAME;
 struct Player {
     client: ClientId,
     peer: PeerId,
-    avatar: EntityId,
+    body: EntityId,
 }
 
 fn connect(session: &mut Session, transport: TransportChoice, game: &str) -> ClientId {
@@ -31,18 +31,23 @@ fn join(session: &mut Session, transport: TransportChoice) -> Player {
         _ => None,
     });
     session.expect_line(&format!("peer {} connected", peer.to_bits()));
-    let avatar = session.take("the avatar", |seen| match *seen {
+    let map = session.take("a map", |seen| match *seen {
+        Seen::MapEntered(to, map) if to == client => Some(map),
+        _ => None,
+    });
+    session.net[client].ready(map).unwrap();
+    let body = session.take("the player", |seen| match *seen {
         Seen::Entered(to, entity, owner, _) if (to, owner) == (client, Some(peer)) => Some(entity),
         _ => None,
     });
-    Player { client, peer, avatar }
+    Player { client, peer, body }
 }
 
 fn hosts_two_players(mut server: Command, transport: TransportChoice) {
     server.arg("127.0.0.1:0");
     let mut session = Session::start(Loop::new().unwrap(), server);
     let (watcher, walker) = (join(&mut session, transport), join(&mut session, transport));
-    let (peer, avatar) = (walker.peer.to_bits(), walker.avatar.to_bits());
+    let (peer, body) = (walker.peer.to_bits(), walker.body.to_bits());
 
     let long: Vec<u8> = (0..=255).cycle().take(20_000).collect();
     for (channel, message) in [(Channel::RELIABLE, &long[..]), (Channel::UNRELIABLE, b"ping\n")] {
@@ -60,23 +65,21 @@ fn hosts_two_players(mut server: Command, transport: TransportChoice) {
     assert!(circling.velocity.abs_diff_eq(circling.position.cross(Vec3::Y), 0.5), "along its circle: {circling:?}");
 
     let (owner, start) = session.take("the walker", |seen| match *seen {
-        Seen::Entered(to, entity, owner, pose) if (to, entity) == (watcher.client, walker.avatar) => {
-            Some((owner, pose))
-        }
+        Seen::Entered(to, entity, owner, pose) if (to, entity) == (watcher.client, walker.body) => Some((owner, pose)),
         _ => None,
     });
     assert_eq!((owner, start.position, start.velocity), (Some(walker.peer), Vec3::ZERO, Vec3::ZERO));
     assert_eq!(start.rotation, Quat::IDENTITY);
     let sent = Pose::new(Vec3::new(1.25, 2.5, -3.75), Quat::from_rotation_y(1.0), Vec3::ZERO);
-    session.net[walker.client].set_pose(walker.avatar, sent).unwrap();
-    session.expect_line(&format!("peer {peer} moved {avatar} to 1.25 2.50 -3.75"));
-    let seen = next_move(&mut session, watcher.client, walker.avatar);
+    session.net[walker.client].set_pose(walker.body, sent).unwrap();
+    session.expect_line(&format!("peer {peer} moved {body} to 1.25 2.50 -3.75"));
+    let seen = next_move(&mut session, watcher.client, walker.body);
     assert!(seen.position.abs_diff_eq(sent.position, 0.01), "{seen:?}");
     assert!(seen.rotation.angle_between(sent.rotation) < 2_f32.to_radians(), "{seen:?}");
 
     session.net[walker.client].disconnect();
     session.expect_line(&format!("peer {peer} disconnected: left"));
-    session.expect(Seen::Left(watcher.client, walker.avatar));
+    session.expect(Seen::Left(watcher.client, walker.body));
 
     let stranger = connect(&mut session, transport, "another game");
     session.expect(Seen::Refused(stranger, Reason::VersionMismatch));

@@ -74,11 +74,16 @@ fn csharp_imports_just_what_the_header_declares() {
 #[test]
 fn every_import_has_a_csharp_wrapper() {
     let library = root().join("bindings/csharp/Tickwire");
-    let files = [library.join("Interop"), library].into_iter().flat_map(|dir| fs::read_dir(dir).unwrap());
+    let files =
+        ["", "Interop", "Schemas", "Values"].into_iter().flat_map(|dir| fs::read_dir(library.join(dir)).unwrap());
     let sources = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "cs"));
     let wrappers: String = sources.map(|path| fs::read_to_string(path).unwrap()).collect();
     let mut unused = functions_in("include/tickwire.h");
-    // C# sets the size of a stats struct itself, which spares a native call for each read.
-    unused.retain(|name| !wrappers.contains(&format!("{name}(")) && !name.ends_with("_stats_default"));
+    // C# sets the size of a struct that is only read itself, which spares a native call for each read. Its bit stream
+    // is managed code, whose bits `csharp.rs` compares with Rust's.
+    let is_spared = |name: &str| {
+        name.ends_with("_stats_default") || name.ends_with("_info_default") || name.starts_with("tw_bit_stream_")
+    };
+    unused.retain(|name| !wrappers.contains(&format!("{name}(")) && !is_spared(name));
     assert!(unused.is_empty(), "C# cannot reach {unused:?}");
 }

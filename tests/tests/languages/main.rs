@@ -1,10 +1,13 @@
-//! The C and C# bindings, built and run as their users would. They are one test program so that each is built once.
+//! The bindings and examples, built and run as their users would. They are one test program so that each is built once.
 
 mod admission;
+mod chat;
 mod csharp;
 mod foreign_client;
 mod foreign_server;
 mod header;
+mod objects;
+mod pickup;
 
 /// The name that the example programs give their game.
 const GAME: &str = "example 1";
