@@ -45,7 +45,10 @@ impl Player {
                     let score = client.variable(entity, self.ids.score)?.as_int().unwrap_or(0);
                     let is_crate = arguments.get(1).as_entity() == client.scene_entity(CRATE_KEY);
                     let what = if is_crate { "the crate" } else { "something else" };
-                    println!("{}: score {score} for {what}", arguments.get(0).as_str().unwrap_or_default());
+                    println!(
+                        "{}: score {score} for {what}",
+                        arguments.get(0).as_str().unwrap_or_default().escape_debug()
+                    );
                     client.disconnect();
                 }
                 ClientEvent::Disconnected { reason: Reason::Left, .. } => self.is_done = true,

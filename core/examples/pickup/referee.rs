@@ -47,7 +47,7 @@ impl Referee {
         let is_delivered = server.map_pose(cargo)?.position.distance(GOAL) < 1.0;
         server.set_parent(cargo, None, Some(Pose::at(START)))?;
         let Some(player) = server.peer_info(peer)?.player.filter(|_| is_delivered) else { return Ok(()) };
-        println!("{} delivered", server.variable(cargo, self.ids.carrier)?.as_str().unwrap_or_default());
+        println!("{} delivered", server.variable(cargo, self.ids.carrier)?.as_str().unwrap_or_default().escape_debug());
         self.deliveries_left = self.deliveries_left.saturating_sub(1);
         let score = server.variable(player, self.ids.score)?.as_int().unwrap_or(0);
         server.set_variable(player, self.ids.score, score + 1)?;
