@@ -12,6 +12,7 @@ mod driver;
 #[cfg(feature = "internals")]
 mod fuzz;
 mod link;
+mod motion;
 mod net;
 mod replicate;
 mod schema;
@@ -22,30 +23,34 @@ pub mod wire;
 mod world;
 
 pub use base::{
-    Action, Channel, ClientId, Denial, EntityId, Error, MapId, PeerId, Reason, Result, ServerId, Tick, Ticker, Time,
+    Action, Channel, ClientId, Denial, EntityId, Error, MapId, Moment, PeerId, Reason, Result, ServerId, Tick, Ticker,
+    Time, Viewpoint,
 };
-pub use client::{Client, ClientConfig, ClientEvent, ClientState, ClientStats, RosterEntry, TransportChoice};
+pub use client::{
+    Client, ClientConfig, ClientEvent, ClientState, ClientStats, RosterEntry, Sample, Samples, Span, TransportChoice,
+};
 pub use driver::{Conditions, DEFAULT_PORT, Events, Loop, Outgoing};
 pub use glam::{self, Quat, Vec2, Vec3, Vec4};
 pub use link::{
     Delivery, LinkConfig, LinkStats, MAX_CHANNELS, MAX_MESSAGE_BYTES, MAX_PACKET_BYTES, MAX_PAYLOAD_BYTES,
     MAX_UNRELIABLE_BYTES, PROTOCOL, Progress, RemoteId, Transport,
 };
+pub use motion::{ClockStats, Hitbox, HitboxShape, Replay};
 pub use net::LoopConfig;
-pub use replicate::{MAX_ROSTER_BYTES, MAX_VIEW};
+pub use replicate::{MAX_INPUT_BYTES, MAX_ROSTER_BYTES, MAX_VIEW};
 pub use schema::{
-    Authority, Buffering, Caller, Kind, KindId, MAX_KINDS, MAX_MEMBERS, MAX_VALUE_BYTES, OnLeave, PoseSettings,
-    Readers, Requests, Rpc, RpcId, Schema, SyncMode, Target, Type, Value, ValueBuf, Values, Variable, VariableId,
-    Visibility, Writer,
+    Authority, Axes, Buffering, Caller, Kind, KindId, MAX_CHILD_POSES, MAX_KINDS, MAX_MEMBERS, MAX_VALUE_BYTES,
+    OnLeave, PoseSettings, Readers, Requests, Rpc, RpcId, Schema, Smoothing, SmoothingMode, SyncMode, Target, Type,
+    Value, ValueBuf, Values, Variable, VariableId, Visibility, Writer,
 };
-pub use server::{PeerInfo, Server, ServerConfig, ServerEvent, ServerStats};
+pub use server::{Hit, Input, Inputs, PeerInfo, Ray, Server, ServerConfig, ServerEvent, ServerStats};
 pub use trust::{
     MAX_TICKET_BYTES, MAX_TICKET_DATA_BYTES, MAX_USER_BYTES, Password, PublicKey, ServerKey, Ticket, TicketKey,
 };
 pub use wire::{BitStream, Serialize, Steps};
 pub use world::{
-    Bounds, Centre, Change, Edit, EntityInfo, MAX_BUFFERED_BYTES, MAX_BUFFERED_CALLS, MAX_DEPTH, MAX_GROUPS, MapConfig,
-    Plane, Pose, Spawn,
+    Bounds, Centre, Change, ChildPose, Edit, EntityInfo, Limits, MAX_BUFFERED_BYTES, MAX_BUFFERED_CALLS, MAX_DEPTH,
+    MAX_GROUPS, MapConfig, Plane, Pose, Spawn,
 };
 
 /// Parts that the benchmarks and the fuzz targets reach into. Nothing here is promised to stay.

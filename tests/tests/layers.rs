@@ -9,7 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["wire"],
     &["trust", "schema"],
     &["link", "world"],
-    &["replicate"],
+    &["replicate", "motion"],
     &["server", "client"],
     &["driver"],
     &["net", "sim"],

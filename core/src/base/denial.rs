@@ -54,6 +54,7 @@ coded! {
         Lock = 8, "lock", "Locking or unlocking an entity.";
         Parent = 9, "parent", "Changing an entity's parent.";
         Group = 10, "group", "Switching a group on or off.";
+        Input = 11, "input", "Sending inputs for a predicted entity.";
     }
 }
 

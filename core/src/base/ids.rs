@@ -91,6 +91,17 @@ impl IdRange {
         Self { number, used: 0 }
     }
 
+    /// The range that the same client names its predicted spawns from. A client's own ranges have even numbers.
+    pub(crate) fn foreseen(self) -> Self {
+        Self::new(self.number | 1)
+    }
+
+    /// An id's place in the range, if it is from there.
+    pub(crate) fn count_of(self, id: EntityId) -> Option<u64> {
+        let (is_clients, number, count) = id.split();
+        (is_clients && number == self.number).then_some(count)
+    }
+
     /// How many of its ids are used up.
     pub(crate) fn used(self) -> u64 {
         self.used

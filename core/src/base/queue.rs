@@ -48,6 +48,18 @@ impl<Source: Copy, Event: Carries> EventQueue<Source, Event> {
         self.events.truncate(len);
     }
 
+    /// Moves those from the `first` on to the end of `other`.
+    pub(crate) fn move_tail(&mut self, first: usize, other: &mut Self) {
+        for (source, event, payload) in self.events.drain(first..) {
+            other.push_with(source, event, &self.payloads[payload]);
+        }
+    }
+
+    /// Each event apart from its payload.
+    pub(crate) fn stored(&self) -> impl Iterator<Item = (Event, &[u8])> {
+        self.events.iter().map(|(_, event, payload)| (*event, &self.payloads[payload.clone()]))
+    }
+
     /// Moves all of `other` to the end.
     pub(crate) fn append(&mut self, other: &mut Self) {
         for (source, event, payload) in other.events.drain(..) {
@@ -69,6 +81,12 @@ impl<Source: Copy, Event: Carries> EventQueue<Source, Event> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Source, Event::Loaded<'_>)> {
-        self.events.iter().map(|(source, event, payload)| (*source, event.load(&self.payloads[payload.clone()])))
+        self.iter_from(0)
+    }
+
+    pub(crate) fn iter_from(&self, first: usize) -> impl Iterator<Item = (Source, Event::Loaded<'_>)> {
+        self.events[first..]
+            .iter()
+            .map(|(source, event, payload)| (*source, event.load(&self.payloads[payload.clone()])))
     }
 }

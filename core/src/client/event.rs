@@ -1,6 +1,8 @@
 //! What a client tells the game.
 
-use crate::base::{Action, Carries, Channel, ClientId, Denial, EntityId, EventQueue, MapId, PeerId, Reason, Tick};
+use crate::base::{
+    Action, Carries, Channel, ClientId, Denial, EntityId, EventQueue, MapId, Moment, PeerId, Reason, Tick,
+};
 use crate::schema::{KindId, RpcId, Value, Values, VariableId, split_value};
 use crate::world::{Change, Pose, Step};
 
@@ -91,6 +93,10 @@ pub enum ClientEvent<'a> {
         pose: Pose,
         /// A server tick at which it had that pose. For one entity these never fall.
         tick: Tick,
+        /// When whoever moves it took the pose.
+        time: Moment,
+        /// Whether it has been teleported since its last pose.
+        is_teleport: bool,
     },
     /// An entity has gone out of view, or was despawned.
     #[non_exhaustive]
@@ -177,6 +183,20 @@ pub enum ClientEvent<'a> {
         action: Action,
         /// Why not.
         denial: Denial,
+    },
+    /// The server's state of a predicted entity differs from what the client had for that tick. Call `take_correction`.
+    #[non_exhaustive]
+    Mispredicted {
+        /// The entity.
+        entity: EntityId,
+        /// The tick.
+        tick: Tick,
+    },
+    /// A predicted spawn is the server's entity from now on. Stop moving it, and show its samples.
+    #[non_exhaustive]
+    TakenOver {
+        /// The entity, whose id stays the same.
+        entity: EntityId,
     },
     /// The roster has a new peer. A client that connects gets one for each peer, itself last.
     #[non_exhaustive]

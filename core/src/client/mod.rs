@@ -3,9 +3,11 @@
 mod config;
 mod dialler;
 mod event;
+mod motion;
 mod objects;
 mod roamer;
 mod routes;
+mod samples;
 mod session;
 mod traffic;
 mod world;
@@ -14,6 +16,7 @@ pub use config::{ClientConfig, TransportChoice};
 pub use event::ClientEvent;
 pub(crate) use event::ClientEvents;
 pub use objects::RosterEntry;
+pub use samples::{Sample, Samples, Span};
 
 use self::dialler::Dialler;
 use self::session::Session;
@@ -47,6 +50,8 @@ pub struct ClientStats {
     pub packets_dropped: u64,
     /// Calls that came, on a channel other than 0, after their entity had left.
     pub calls_dropped: u64,
+    /// Corrections of predicted entities that the game has taken.
+    pub corrections: u64,
 }
 
 enum Phase {
@@ -98,7 +103,7 @@ impl Client {
         self.world().ok().map(|world| world.peer)
     }
 
-    /// The newest server tick that a pose has come from. It stands still while nothing in view changes.
+    /// The newest server tick that has come. While nothing in view changes, one comes only about every second.
     pub fn tick(&self) -> Tick {
         self.world().map_or(Tick(0), |world| world.mirror.newest)
     }
@@ -111,7 +116,12 @@ impl Client {
     /// Totals since the client started.
     pub fn stats(&self) -> ClientStats {
         let Ok(world) = self.world() else { return self.stats };
-        ClientStats { pose_updates: world.mirror.pose_updates, calls_dropped: world.calls_dropped, ..self.stats }
+        ClientStats {
+            pose_updates: world.mirror.pose_updates,
+            calls_dropped: world.calls_dropped,
+            corrections: world.corrections,
+            ..self.stats
+        }
     }
 
     /// How the connection is doing, while there is one.

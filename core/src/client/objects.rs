@@ -118,11 +118,7 @@ impl Client {
     /// Creates an entity of the client's own, which it can use at once. The next poll has its `Entered` event. If the
     /// server refuses it, `Denied` and `Left` follow.
     pub fn spawn(&mut self, spawn: Spawn) -> Result<EntityId> {
-        let mut deferred = std::mem::take(&mut self.deferred);
-        let mut sink = Sink(self.id, &mut deferred);
-        let outcome = self.act(|world, link| world.spawn(&spawn, link, &mut sink));
-        self.deferred = deferred;
-        outcome
+        self.act_with_events(|world, link, sink| world.spawn(&spawn, link, sink))
     }
 
     /// Asks the server to despawn an entity that the client owns. Its `Left` event comes when the server has.
@@ -130,9 +126,10 @@ impl Client {
         self.act(|world, link| world.despawn(entity, link))
     }
 
-    /// Moves an entity that the client owns or has asked for. The latest pose is sent until the server has it.
+    /// Moves an entity that the client owns or has asked for. The latest pose is sent until the server has it,
+    /// dated as of the last poll. For an entity that the client predicts, it stays with the client.
     pub fn set_pose(&mut self, entity: EntityId, pose: Pose) -> Result<()> {
-        self.act(|world, _| world.set_pose(entity, &pose))
+        self.act(|world, _| world.set_pose(entity, &pose, (world.now, false)))
     }
 
     /// Asks the server to attach an entity that the client moves to a parent, or to none, at a pose relative to that.
@@ -197,8 +194,20 @@ impl Client {
         self.session().and_then(|session| session.world.as_ref()).ok_or(Error::NotConnected)
     }
 
+    /// The events wait for the next poll.
+    pub(super) fn act_with_events<T>(
+        &mut self,
+        action: impl FnOnce(&mut LocalWorld, &mut Connection, &mut Sink) -> Result<T>,
+    ) -> Result<T> {
+        let (mark, mut deferred) = (self.deferred.len(), std::mem::take(&mut self.deferred));
+        let sink = &mut Sink(self.id, &mut deferred);
+        let outcome = self.act(|world, link| action(world, link, sink).inspect(|_| world.present(mark, sink)));
+        self.deferred = deferred;
+        outcome
+    }
+
     #[inline]
-    fn act<T>(&mut self, action: impl FnOnce(&mut LocalWorld, &mut Connection) -> Result<T>) -> Result<T> {
+    pub(super) fn act<T>(&mut self, action: impl FnOnce(&mut LocalWorld, &mut Connection) -> Result<T>) -> Result<T> {
         let session = self.playing()?;
         action(session.world.as_mut().ok_or(Error::NotConnected)?, &mut session.connection)
     }

@@ -5,6 +5,7 @@ use super::world::{LocalWorld, Sink};
 use super::{ClientEvent, ClientEvents};
 use crate::base::{Channel, ClientId, Reason, Time};
 use crate::link::{Carrier, Connection, Entry, Farewell, Incoming, Join, Listener, Path, Terms, is_sealed};
+use crate::motion::seconds;
 use crate::replicate::Letter;
 use crate::schema::{Schema, describe_difference};
 use crate::trust::{Proof, Proofs, PublicKey};
@@ -76,10 +77,12 @@ impl Session {
         }
         let Some(opened) = self.connection.open(packet) else { return false };
         let Self { world, awaiting, schema, terms, .. } = self;
+        world.iter_mut().for_each(|world| world.now = seconds(now));
         let sink = Sink(client, events);
-        let mut listener = ServerListener { sink, world, awaiting, schema, terms, proof: None, difference: None };
+        let mut listener = ServerListener { now, sink, world, awaiting, schema, terms, proof: None, difference: None };
         let signals = self.connection.receive(now, &opened, packet, &mut listener, carrier);
         let ServerListener { proof, difference, .. } = listener;
+        self.world.iter_mut().for_each(|world| world.set_clock(&self.connection));
         if let Some(proof) = proof {
             self.on_proof(now, &proof, carrier);
         }
@@ -111,6 +114,7 @@ impl Session {
 
 /// Takes what the server's packet holds.
 struct ServerListener<'a> {
+    now: Time,
     sink: Sink<'a>,
     world: &'a mut Option<LocalWorld>,
     awaiting: &'a mut Awaiting,
@@ -137,7 +141,8 @@ impl ServerListener<'_> {
             }
             (Entry::Welcome(mut terms), Awaiting::Welcome | Awaiting::Approval, own) => {
                 let text = std::mem::take(&mut terms.schema);
-                *self.world = Some(LocalWorld::new(&terms, own.clone().map_or_else(|| parse(&text), Ok)?));
+                *self.world =
+                    Some(LocalWorld::new(&terms, own.clone().map_or_else(|| parse(&text), Ok)?, seconds(self.now)));
                 self.sink.push(ClientEvent::Connected { peer: terms.peer });
                 *self.terms = Some(terms);
             }
@@ -163,11 +168,15 @@ impl Listener for ServerListener<'_> {
             }
         };
         let limit = terms.channels[usize::from(channel.0)].is_reliable().then_some(terms.queue_bytes);
-        world.on_letter(Letter { channel, is_control, bytes }, limit, &mut self.sink)
+        let mark = self.sink.1.len();
+        world.on_letter(Letter { channel, is_control, bytes }, limit, &mut self.sink)?;
+        world.present(mark, &mut self.sink);
+        Ok(())
     }
 
     fn take_state(&mut self, _number: u64, state: &[u8]) -> Result<bool, Malformed> {
-        self.world.as_mut().ok_or(Malformed)?.on_state(state, &mut self.sink)
+        let (world, mark) = (self.world.as_mut().ok_or(Malformed)?, self.sink.1.len());
+        world.on_state(state, &mut self.sink).inspect(|_| world.present(mark, &mut self.sink))
     }
 
     fn terms(&self) -> Option<&Terms> {

@@ -6,9 +6,11 @@ use super::dialler::{Dialler, Outcome};
 use super::roamer::Roamer;
 use super::routes::Routes;
 use super::session::Session;
+use super::world::{LocalWorld, Sink};
 use super::{Client, ClientEvent, ClientEvents, Phase};
 use crate::base::{Reason, Time};
 use crate::link::{Agreed, Carrier, Connection, Farewell, Join, Path, RemoteId, Side, Transport};
+use crate::motion::seconds;
 use crate::schema::Schema;
 use crate::trust::Signed;
 
@@ -58,6 +60,14 @@ impl Client {
         self.settle(carrier, events);
     }
 
+    /// Takes when the last poll ended, which is what the game's poses are dated by.
+    #[inline]
+    pub(crate) fn handle_poll_time(&mut self, time: Time) {
+        if let Phase::Linked(session) = &mut self.phase {
+            session.world.iter_mut().for_each(|world| world.now = world.now.max(seconds(time)));
+        }
+    }
+
     /// Input that was not even a packet.
     pub(crate) fn handle_garbage(&mut self) {
         self.stats.packets_dropped += 1;
@@ -77,7 +87,8 @@ impl Client {
             Phase::Dialling(dialler) if !self.leaving => dialler.deadline().min(self.give_up),
             Phase::Linked(session) if session.suspended == session.connection.is_suspended() => {
                 let give_up = if session.is_entering() { self.give_up } else { Time::NEVER };
-                session.connection.deadline().min(session.roamer.deadline(&session.connection)).min(give_up)
+                let world = session.world.as_ref().map_or(Time::NEVER, LocalWorld::deadline);
+                session.connection.deadline().min(world).min(session.roamer.deadline(&session.connection)).min(give_up)
             }
             Phase::Ended => Time::NEVER,
             _ => Time::ZERO,
@@ -93,6 +104,10 @@ impl Client {
             Phase::Linked(session) => {
                 if session.is_entering() && now >= self.give_up {
                     session.connection.quit(now, Reason::TimedOut.into(), carrier);
+                }
+                if let Some(world) = &mut session.world {
+                    world.now = seconds(now);
+                    world.on_timer(&mut Sink(self.id, events));
                 }
                 session.connection.on_timer(now, carrier);
                 session.roamer.on_timer(now, &mut session.connection, carrier);
@@ -204,6 +219,9 @@ impl Client {
     }
 
     fn end(&mut self, farewell: &Farewell, carrier: &mut dyn Carrier, events: &mut ClientEvents) {
+        if let Phase::Linked(session) = &mut self.phase {
+            session.world.iter_mut().for_each(|world| world.release(None, &mut Sink(self.id, events)));
+        }
         let (reason, text) = (farewell.reason, "");
         let event = if self.world().is_ok() || self.leaving {
             ClientEvent::Disconnected { reason, text }

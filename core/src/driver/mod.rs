@@ -139,6 +139,7 @@ impl Loop {
     #[inline]
     pub fn client_mut(&mut self, id: ClientId) -> Result<&mut Client> {
         let client = find_client(&mut self.clients, id)?;
+        client.handle_poll_time(self.polled_at);
         // The caller may give it something to do.
         self.client_deadlines[id.index()] = Time::ZERO;
         Ok(client)

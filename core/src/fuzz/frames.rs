@@ -47,7 +47,7 @@ impl Listener for Either {
 
     fn take_state(&mut self, number: u64, state: &[u8]) -> Result<bool, Malformed> {
         if self.is_client {
-            return self.mirror.on_state(state, &[*self.world.quantiser(KindId(0))], |_, _, _| {});
+            return self.mirror.on_state(state, &[*self.world.quantiser(KindId(0))], |_| {}).map(|kept| kept.is_some());
         }
         let mut bits = BitReader::new(state);
         while !bits.is_at_padding() {
@@ -84,7 +84,7 @@ fn pair(is_client: bool) -> (Connection, Connection, Either) {
     let seed = world.seed(&Spawn::new(kind, Pose::default()).player_of(PEER));
     let index = seed.and_then(|seed| world.spawn(map, seed, None)).expect("the origin is in bounds");
     mirror.bind(0, world.at(index).id, kind).expect("the slot is free");
-    mirror.place(0, Tick(1), &world.at(index).state);
+    mirror.place(0, Tick(1), (&world.at(index).state, world.extras(index)));
     (sender, receiver, Either { is_client, mirror, world })
 }
 

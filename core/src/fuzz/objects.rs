@@ -5,10 +5,10 @@ use std::time::Duration;
 use glam::Vec3;
 
 use crate::base::{Channel, ClientId, EntityId, PeerId, Result, ServerId};
-use crate::client::{ClientConfig, ClientEvent, ClientState};
+use crate::client::{ClientConfig, ClientEvent, ClientState, Samples};
 use crate::driver::{Events, Loop};
 use crate::schema::{KindId, RpcId, Schema, Target, Value, VariableId, write_entity_id};
-use crate::server::ServerConfig;
+use crate::server::{Inputs, ServerConfig};
 use crate::sim::Sim;
 use crate::wire::BitBuffer;
 use crate::world::{Bounds, MapConfig, Pose, Spawn};
@@ -18,6 +18,7 @@ const SCHEMA: &str = r#"
 name = "thing"
 client_spawn = true
 requests = "grant"
+pose = { scale_axes = "x", children = ["arm"], max_speed = 1e6, hold_events = true }
 variable = [
     { name = "friend", type = "entity", writer = "owner" },
     { name = "bag", type = "list<struct<u4, entity>>(8)", writer = "owner" },
@@ -37,6 +38,11 @@ rpc = [
 name = "wall"
 requests = "ask"
 pose = { authority = "server", sync = "unreliable" }
+
+[[kind]]
+name = "tank"
+pose = { authority = "predicted", angular_velocity = true }
+variable = [{ name = "fuel", type = "u4", predicted = true, interpolate = true }]
 "#;
 
 pub(super) struct Game {
@@ -47,7 +53,7 @@ pub(super) struct Game {
     /// The first is the one that misbehaves, or is lied to.
     pub(super) clients: [ClientId; 2],
     pub(super) peers: Vec<PeerId>,
-    /// One thing of each peer's, and a wall.
+    /// One thing of each peer's, a wall, and the first peer's tank.
     pub(super) entities: Vec<EntityId>,
 }
 
@@ -71,7 +77,9 @@ impl Game {
             game.entities.push(game.net[server].spawn(map, thing)?);
         }
         game.entities.push(game.net[server].spawn(map, Spawn::new(KindId(1), Pose::default()))?);
-        game.run(4);
+        game.entities
+            .push(game.net[server].spawn(map, Spawn::new(KindId(2), Pose::default()).owned_by(game.peers[0]))?);
+        game.run(8);
         Ok(game)
     }
 
@@ -80,6 +88,9 @@ impl Game {
             self.net.flush();
             self.sim.advance(Duration::from_millis(30));
             self.net.poll(&mut self.events, Duration::ZERO).expect("a simulated poll cannot fail");
+            let now = self.net.now();
+            self.net[self.clients[0]].sample(now, &mut Samples::new());
+            self.net[self.server].take_inputs(&mut Inputs::new());
             // Showing an event reads all of its values.
             assert!(!format!("{:?}", self.events).is_empty());
             for (client, event) in self.events.clients() {
@@ -99,17 +110,17 @@ pub fn objects(input: &[u8]) {
     for (action, bytes) in super::steps(input) {
         let (tag, channel) = (u64::from(action % 16), Channel(u8::from(action / 16 == 7)));
         out.clear();
-        out.write(if choice & 1 == 0 { 32 + tag % 11 } else { 16 + tag % 7 }, 8);
+        out.write(if choice & 1 == 0 { 32 + tag % 12 } else { 16 + tag % 8 }, 8);
         // Most requests start with an entity, whose id is hard to hit by chance.
-        if choice & 1 == 0 && (2..=8).contains(&tag) {
-            write_entity_id(game.entities[usize::from(action / 16) % 3], &mut out);
+        if choice & 1 == 0 && matches!(tag, 2..=8 | 11) {
+            write_entity_id(game.entities[usize::from(action / 16) % 4], &mut out);
         }
         out.append(&bytes, bytes.len() * 8);
         match choice & 1 {
             0 => game.net[client].send_anything(channel, out.bytes()),
             _ => game.net[server].send_anything(game.peers[0], channel, out.bytes()),
         }
-        game.run(usize::from(tag >= 11));
+        game.run(usize::from(tag >= 12));
     }
     game.run(2);
     for entity in game.net[client].entities().collect::<Vec<_>>() {

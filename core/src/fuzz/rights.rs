@@ -7,12 +7,16 @@ use crate::replicate::{Move, Request, SpawnHeader, announce_variable};
 use crate::schema::{KindId, Target};
 use crate::server::ServerEvent;
 use crate::wire::BitBuffer;
-use crate::world::Quantised;
+use crate::world::{Quantised, Stance};
 
 /// Has the first client send a request, given its own thing, the other's and the wall, and returns why it is denied.
 fn denial(request: impl FnOnce([EntityId; 3]) -> Request, rest: impl FnOnce(&mut BitBuffer)) -> (Action, Denial) {
     let (mut game, mut out) = (Game::new().unwrap(), BitBuffer::default());
-    request(game.entities[..].try_into().unwrap()).write(&mut out);
+    request(game.entities[..3].try_into().unwrap()).write(&mut out);
+    // A spawn has no extras here.
+    if out.bytes()[0] == 33 {
+        out.flag(true);
+    }
     rest(&mut out);
     game.net[game.clients[0]].send_anything(Channel::RELIABLE, out.bytes());
     let mut denials = Vec::new();
@@ -37,11 +41,11 @@ fn write(entity: EntityId, variable: u16) -> Request {
 }
 
 fn call(entity: EntityId, rpc: u16) -> Request {
-    Request::Call { after: 0, entity, rpc, target: Target::All }
+    Request::Call { after: 0, entity, rpc, target: Target::All, viewpoint: Default::default() }
 }
 
 fn spawn(kind: u16, group: u32) -> Request {
-    let (kind, pose) = (KindId(kind), Quantised::ZERO);
+    let (kind, pose) = (KindId(kind), Quantised::default());
     Request::Spawn(SpawnHeader { visit: 1, kind, is_player: false, parent: None, scene_key: 0, group, pose })
 }
 
@@ -63,7 +67,16 @@ fn what_a_client_has_no_right_to_is_denied() {
     assert_eq!(denial(|_| Request::Group(3, true), nothing), (Action::Group, Denial::NotAllowed));
     assert_eq!(denial(|_| call(EntityId::from_bits(1 << 40), 0), zeros), (Action::Call, Denial::UnknownEntity));
     assert_eq!(
-        denial(|[_, entity, _]| Request::Call { after: 0, entity, rpc: 2, target: Target::Server }, nothing),
+        denial(
+            |[_, entity, _]| Request::Call {
+                after: 0,
+                entity,
+                rpc: 2,
+                target: Target::Server,
+                viewpoint: Default::default()
+            },
+            nothing
+        ),
         (Action::Call, Denial::NotOwner)
     );
     assert_eq!(denial(|[own, ..]| call(own, 2), nothing), (Action::Call, Denial::NotAllowed));
@@ -101,7 +114,13 @@ fn what_is_malformed_is_denied() {
 #[test]
 fn a_move_of_anothers_entity_or_out_of_range_is_denied() {
     let to = |entity, x| {
-        Request::Move(Move { entity, epoch: 1, pose: Quantised { position: [x, 0, 0], ..Quantised::ZERO } })
+        Request::Move(Move {
+            entity,
+            epoch: 1,
+            stamp: 0,
+            jumps: 0,
+            stance: Stance { pose: Quantised { position: [x, 0, 0], ..Quantised::default() }, ..Stance::default() },
+        })
     };
     assert_eq!(denial(|[_, theirs, _]| to(theirs, 1), nothing), (Action::Move, Denial::NotOwner));
     assert_eq!(denial(|[.., wall]| to(wall, 1), nothing), (Action::Move, Denial::NotAllowed));

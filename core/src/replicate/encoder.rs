@@ -1,14 +1,18 @@
 //! What all views share in a tick: which entities have changed, and each one's bits, encoded once for each baseline age.
 
+use super::extras_codec::{MAX_BYTES, write_parts};
 use super::history::{History, KEY_EVERY, MAX_AGE, is_kept};
-use super::pose_codec::{MAX_STATE_BYTES, short_difference, write_difference, write_whole};
+use super::pose_codec::{short_difference, write_difference, write_whole};
 use crate::base::{Bitset, Tick, ones};
 use crate::schema::{Definition, KindId, SyncMode};
-use crate::wire::BitWriter;
+use crate::wire::{BitReader, BitWriter};
 use crate::world::World;
 
 /// A code of at most this many bits is kept in place.
 const INLINE_BITS: u32 = 49;
+/// A longer one has this for its length, and the true one in so many bits below its place in the spill.
+const SPILLED: u32 = 1023;
+const LEN_BITS: u32 = 13;
 /// The codes that an entity keeps: one for the whole state, and the others for baselines. Those of successive key ticks
 /// get different places. Two that share a place replace each other.
 const PLACES: usize = 6;
@@ -38,6 +42,11 @@ impl Code {
     #[inline]
     pub(super) fn len(self) -> u32 {
         self.0 as u32 >> 5 & 1023
+    }
+
+    /// The same, for a code that may be in the spill too.
+    pub(super) fn full_len(self) -> u32 {
+        if self.len() == SPILLED { self.bits() as u32 & ((1 << LEN_BITS) - 1) } else { self.len() }
     }
 
     /// Whether it is filled, of this age, and kept in place.
@@ -91,6 +100,9 @@ pub(crate) struct Encoder {
     /// The entities that are in this tick's history.
     recorded: Bitset,
     spill: Vec<u8>,
+    buffer: Vec<u8>,
+    /// The most parts of extras that any kind has.
+    pub(super) most_parts: usize,
     history: History,
 }
 
@@ -146,6 +158,8 @@ impl Encoder {
             let is_streamed =
                 |it: &Definition| it.variables.iter().any(|variable| variable.sync == SyncMode::Unreliable);
             self.streamed.extend(definitions.iter().map(is_streamed));
+            self.most_parts = world.most_parts();
+            self.buffer.resize(MAX_BYTES + 8, 0);
         }
         self.turns.clear();
         self.turns.extend(definitions.iter().zip(&self.streamed).map(|(Definition { kind, .. }, &is_streamed)| {
@@ -204,7 +218,7 @@ impl Encoder {
         if code.len() <= INLINE_BITS {
             out.write(code.bits(), code.len());
         } else {
-            out.append(&self.spill[code.bits() as usize..], code.len() as usize);
+            out.append(&self.spill[(code.bits() >> LEN_BITS) as usize..], code.full_len() as usize);
         }
     }
 
@@ -213,28 +227,29 @@ impl Encoder {
     fn encode(&mut self, world: &World, entity: u32, age: u8) -> Option<Code> {
         let (state, tick) = (&world.at(entity).state, self.tick);
         let baseline = if age == 0 { None } else { Some(self.history.get(Tick(tick.0 - u64::from(age)), entity)?) };
-        let code = match baseline.and_then(|baseline| short_difference(baseline, state, tick)) {
+        let since = Tick(if age == 0 { 0 } else { tick.0 - u64::from(age) });
+        let has_extras = self.most_parts > 0 && world.quantiser(world.at(entity).kind).has_extras();
+        let has_parts = has_extras && world.parts_since(entity, since).next().is_some();
+        let code = match baseline.filter(|_| !has_parts).and_then(|baseline| short_difference(baseline, state, tick)) {
             Some((bits, len)) if len <= INLINE_BITS => Code::new(age, len, bits),
             _ => {
-                let mut buffer = [0; MAX_STATE_BYTES];
-                let mut out = BitWriter::new(&mut buffer);
+                let mut out = BitWriter::new(&mut self.buffer);
                 match baseline {
-                    Some(baseline) => write_difference(&mut out, baseline, state, tick),
+                    Some(baseline) => write_difference(&mut out, baseline, state, tick, has_parts),
                     None => write_whole(&mut out, state, tick),
+                }
+                match (has_parts, baseline) {
+                    (true, _) => write_parts(&mut out, world.parts_since(entity, since)),
+                    (false, None) => write_parts(&mut out, std::iter::empty()),
+                    (false, Some(_)) => {}
                 }
                 let (len, start) = (out.position() as u32, self.spill.len() as u64);
                 if len > INLINE_BITS {
-                    self.spill.extend_from_slice(&buffer[..len.div_ceil(8) as usize]);
+                    self.spill.extend_from_slice(&self.buffer[..len.div_ceil(8) as usize]);
+                    Code::new(age, SPILLED, start << LEN_BITS | u64::from(len))
+                } else {
+                    Code::new(age, len, BitReader::new(&self.buffer).peek() & ((1 << len) - 1))
                 }
-                Code::new(
-                    age,
-                    len,
-                    if len > INLINE_BITS {
-                        start
-                    } else {
-                        u64::from_le_bytes(std::array::from_fn(|byte| buffer[byte]))
-                    },
-                )
             }
         };
         self.codes[place(age)][entity as usize] = code;

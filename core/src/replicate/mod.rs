@@ -4,8 +4,10 @@
 //! on channel 0. Poses travel in state frames, each as a difference from a state that the peer has acknowledged.
 
 mod encoder;
+mod extras_codec;
 mod gate;
 mod history;
+mod input_codec;
 mod ledger;
 mod mirror;
 mod moves;
@@ -18,8 +20,11 @@ mod updates;
 mod view;
 
 pub(crate) use encoder::Encoder;
+pub(crate) use extras_codec::{read_extras, write_extras};
 pub(crate) use gate::{Gate, Letter};
-pub(crate) use mirror::Mirror;
+pub(crate) use input_codec::InputCodec;
+pub use input_codec::MAX_INPUT_BYTES;
+pub(crate) use mirror::{Mirror, Update};
 pub(crate) use moves::{CLAIM_EPOCH, Move, Outcome};
 pub use notice::MAX_ROSTER_BYTES;
 pub(crate) use notice::{CallHeader, Notice, RosterLine};

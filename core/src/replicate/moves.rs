@@ -3,41 +3,52 @@
 //! Each is sent whole, every tick until a packet with it is acknowledged. A client owns few entities, so differences
 //! would save a few bytes beside the packet's headers, and cost the server a history for every peer.
 
-use super::pose_codec::{read_pose, write_pose};
+use super::extras_codec::{MAX_PART_BYTES, read_stance, write_stance};
 use crate::base::{Denial, EntityId, PeerId};
 use crate::schema::Requests;
 use crate::wire::{BitReader, BitWriter, Malformed};
-use crate::world::{Pose, Quantised, World};
+use crate::world::{Stance, World};
 
-/// No move is longer than this.
-pub(super) const MAX_MOVE_BITS: usize = 2 * 71 + 6 * 62 + 2 + 3 * 29;
+/// No move is longer than this, without its extras.
+const MAX_MOVE_BITS: usize = 3 * 71 + 5 + 3 + 6 * 62 + 2 + 3 * 29 + 1;
 /// The epoch of a move by a client that has asked for the entity, and has had no answer yet.
 pub(crate) const CLAIM_EPOCH: u64 = 0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Move {
     pub(crate) entity: EntityId,
     pub(crate) epoch: u64,
-    pub(crate) pose: Quantised,
+    /// When the owner took the pose, or 0 if its clock is not set, and its count of teleports.
+    pub(crate) stamp: u64,
+    pub(crate) jumps: u8,
+    pub(crate) stance: Stance,
 }
 
 /// What became of a peer's move.
 pub(crate) enum Outcome {
-    Moved(Pose),
+    /// With the entity's index.
+    Moved(u32),
     Denied(Denial),
     /// It changes nothing, or is an honest one that came too late or too early.
     Ignored,
 }
 
 impl Move {
+    pub(super) fn most_bytes(&self) -> usize {
+        MAX_MOVE_BITS.div_ceil(8) + self.stance.extras.iter().count() * MAX_PART_BYTES
+    }
+
     pub(super) fn write(&self, out: &mut BitWriter) {
         out.sized(self.entity.to_bits());
         out.sized(self.epoch);
-        write_pose(out, &self.pose);
+        out.sized(self.stamp);
+        out.write(self.jumps.into(), 5);
+        write_stance(out, &self.stance);
     }
 
     pub(crate) fn read(bits: &mut BitReader) -> Result<Self, Malformed> {
-        Ok(Self { entity: EntityId::from_bits(bits.sized()?), epoch: bits.sized()?, pose: read_pose(bits)? })
+        let (entity, epoch, stamp) = (EntityId::from_bits(bits.sized()?), bits.sized()?, bits.sized()?);
+        Ok(Self { entity, epoch, stamp, jumps: bits.read(5)? as u8, stance: read_stance(bits)? })
     }
 
     /// Applies a move of `peer`'s, which came in the packet with this number or else on channel 0.
@@ -56,10 +67,14 @@ impl Move {
         if epoch != details.epoch || packet.is_some_and(|packet| packet < details.moved_end) {
             return Outcome::Ignored;
         }
-        if !world.allows(index, &self.pose) {
-            world.impose(index, entity.state.pose);
+        let (parent, pose) = (entity.parent, entity.state.pose);
+        if !world.quantiser(entity.kind).allows_extras(&self.stance.extras)
+            || !world.admit(index, parent, &self.stance.pose)
+        {
+            world.impose(index, pose);
             return Outcome::Denied(Denial::OutOfRange);
         }
-        if world.accept_move(index, self.pose, packet) { Outcome::Moved(world.pose(index)) } else { Outcome::Ignored }
+        let is_new = world.accept_move(index, &self.stance, (self.stamp, self.jumps), packet);
+        if is_new { Outcome::Moved(index) } else { Outcome::Ignored }
     }
 }

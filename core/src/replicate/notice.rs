@@ -1,10 +1,11 @@
 //! The library's messages from a server to a client, after it is admitted.
 
+use super::pose_codec::{MAX_STATE_BYTES, read_whole, write_whole};
 use super::records::{read_peer, read_slot, write_peer, write_slot};
 use crate::base::{Action, Denial, EntityId, MapId, PeerId, Tick};
-use crate::schema::{ById, Naming, Resolving};
+use crate::schema::{ById, Naming, Resolving, read_entity_id, write_entity_id};
 use crate::wire::{BitBuffer, BitReader, Malformed};
-use crate::world::MapConfig;
+use crate::world::{MapConfig, State};
 
 /// The most bytes that the roster shows beside one peer.
 pub const MAX_ROSTER_BYTES: usize = 256;
@@ -16,6 +17,7 @@ const ANSWER: u64 = 19;
 const ROSTER: u64 = 20;
 const CALL: u64 = 21;
 const STREAM: u64 = 22;
+const TRUTH: u64 = 23;
 
 #[derive(Clone, Copy)]
 pub(crate) struct CallHeader {
@@ -52,6 +54,14 @@ pub(crate) enum Notice {
     Call(CallHeader),
     /// Unreliable variables follow.
     Stream(Tick),
+    /// A predicted entity's state at a tick, when its inputs up to `received` had come. Its extras and its predicted
+    /// variables follow.
+    Truth {
+        entity: EntityId,
+        tick: Tick,
+        received: Tick,
+        state: State,
+    },
 }
 
 impl Notice {
@@ -65,6 +75,14 @@ impl Notice {
                 config.write(out);
             }
             Self::LeaveMap => out.write(LEAVE_MAP, 8),
+            Self::Truth { entity, tick, received, state } => {
+                out.write(TRUTH, 8);
+                write_entity_id(*entity, out);
+                out.number(tick.0);
+                out.flag(received >= tick);
+                out.number(received.0.abs_diff(tick.0));
+                out.with(MAX_STATE_BYTES, |out| write_whole(out, state, *tick));
+            }
             Self::Batch(tick) | Self::Stream(tick) => {
                 out.write(if let Self::Batch(_) = self { BATCH } else { STREAM }, 8);
                 out.number(tick.0);
@@ -100,6 +118,12 @@ impl Notice {
         Ok(match bits.read(8)? {
             ENTER_MAP => Self::EnterMap(MapId::from_bits(bits.number()?), MapConfig::read(bits)?),
             LEAVE_MAP => Self::LeaveMap,
+            TRUTH => {
+                let (entity, tick, is_ahead, gap) =
+                    (read_entity_id(bits)?, bits.number()?, bits.flag()?, bits.number()?);
+                let received = Tick(if is_ahead { tick.saturating_add(gap) } else { tick.saturating_sub(gap) });
+                Self::Truth { entity, tick: Tick(tick), received, state: read_whole(bits, Tick(tick))? }
+            }
             BATCH => Self::Batch(Tick(bits.number()?)),
             STREAM => Self::Stream(Tick(bits.number()?)),
             ANSWER => Self::Answer {

@@ -36,7 +36,7 @@ pub(crate) enum Record {
         kind: KindId,
         scene_key: u64,
     },
-    /// Variables follow.
+    /// The extras follow if there is a placing, and then variables.
     Details {
         standing: Option<Standing>,
         placing: Option<Placing>,

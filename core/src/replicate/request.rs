@@ -1,10 +1,9 @@
 //! The library's messages from a client to its server, after it is admitted.
 
 use super::Move;
-use super::moves::MAX_MOVE_BITS;
 use super::pose_codec::{MAX_STATE_BYTES, read_pose, write_pose};
 use super::records::{read_peer, write_peer};
-use crate::base::{Action, EntityId, PeerId};
+use crate::base::{Action, EntityId, PeerId, Viewpoint};
 use crate::schema::{ById, KindId, Naming, Resolving, Target, read_entity_id, write_entity_id};
 use crate::wire::{BitBuffer, BitReader, Malformed};
 use crate::world::Quantised;
@@ -20,6 +19,7 @@ const LOCK: u64 = 39;
 const PARENT: u64 = 40;
 const GROUP: u64 = 41;
 const MOVE: u64 = 42;
+const INPUTS: u64 = 43;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SpawnHeader {
@@ -33,13 +33,12 @@ pub(crate) struct SpawnHeader {
     pub(crate) pose: Quantised,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum Request {
     /// The client has loaded the map of this visit.
     Ready {
         visit: u64,
     },
-    /// The entity gets the next id of the client's range. Its owner's variables follow.
+    /// The entity gets the next id of the client's range. Its extras and its owner's variables follow.
     Spawn(SpawnHeader),
     Despawn(EntityId),
     /// The value follows. `batches` is how many the client has read. `flush` orders unreliable writes, and is else 0.
@@ -56,6 +55,7 @@ pub(crate) enum Request {
         entity: EntityId,
         rpc: u16,
         target: Target,
+        viewpoint: Viewpoint,
     },
     Claim {
         entity: EntityId,
@@ -71,6 +71,8 @@ pub(crate) enum Request {
     Group(u32, bool),
     /// A last pose, before a request that ends its epoch.
     Move(Move),
+    /// The inputs of a predicted entity follow.
+    Inputs(EntityId),
 }
 
 impl Request {
@@ -85,6 +87,7 @@ impl Request {
             Self::Call { entity, .. } => (Action::Call, Some(entity)),
             Self::Claim { entity, .. } => (Action::Request, Some(entity)),
             Self::Give(entity, _) => (Action::Give, Some(entity)),
+            Self::Inputs(entity) => (Action::Input, Some(entity)),
             Self::Lock(entity, _) => (Action::Lock, Some(entity)),
             Self::Parent { entity, .. } => (Action::Parent, Some(entity)),
             Self::Move(Move { entity, .. }) => (Action::Move, Some(entity)),
@@ -108,12 +111,14 @@ impl Request {
                 out.with(MAX_STATE_BYTES, |out| write_pose(out, &pose));
             }
             Self::Despawn(entity) => begin(DESPAWN, Some(entity), &[]),
+            Self::Inputs(entity) => begin(INPUTS, Some(entity), &[]),
             Self::Write { entity, variable, epoch, batches, flush } => {
                 begin(WRITE, Some(entity), &[variable.into(), epoch, batches, flush]);
             }
-            Self::Call { after, entity, rpc, target } => {
+            Self::Call { after, entity, rpc, target, viewpoint } => {
                 begin(CALL, Some(entity), &[after, rpc.into()]);
                 write_target(target, out);
+                viewpoint.stamps().into_iter().for_each(|stamp| out.number(stamp));
             }
             Self::Claim { entity, tenure } => begin(CLAIM, Some(entity), &[tenure]),
             Self::Give(entity, peer) => {
@@ -134,9 +139,9 @@ impl Request {
                 begin(GROUP, None, &[group.into()]);
                 out.flag(is_on);
             }
-            Self::Move(last) => {
+            Self::Move(ref last) => {
                 begin(MOVE, None, &[]);
-                out.with(MAX_MOVE_BITS.div_ceil(8), |out| last.write(out));
+                out.with(last.most_bytes(), |out| last.write(out));
             }
         }
     }
@@ -166,6 +171,7 @@ impl Request {
                 after: bits.number()?,
                 rpc: bits.narrow()?,
                 target: read_target(bits)?,
+                viewpoint: Viewpoint::from_stamps([bits.number()?, bits.number()?, bits.number()?]),
             },
             CLAIM => Self::Claim { entity: read_entity_id(bits)?, tenure: bits.number()? },
             GIVE => Self::Give(read_entity_id(bits)?, read_peer(bits)?),
@@ -176,6 +182,7 @@ impl Request {
                 pose: bits.flag()?.then(|| read_pose(bits)).transpose()?,
             },
             GROUP => Self::Group(bits.narrow()?, bits.flag()?),
+            INPUTS => Self::Inputs(read_entity_id(bits)?),
             MOVE => Self::Move(Move::read(bits)?),
             _ => return Err(Malformed),
         })

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Move;
-use super::moves::MAX_MOVE_BITS;
 use crate::base::EntityId;
 use crate::link::StateSource;
 use crate::schema::{KindId, Schema, SyncMode};
@@ -42,9 +41,18 @@ impl Steering {
     /// Takes a pose, which is sent until the server has it.
     pub(crate) fn set(&mut self, latest: Move, kind: KindId) {
         let steered = Steered { latest, kind, changed: self.flushes + 1, acknowledged: 0 };
-        match self.find(latest.entity) {
+        match self.find(steered.latest.entity) {
             Ok(place) => self.steered[place] = steered,
             Err(place) => self.steered.insert(place, steered),
+        }
+    }
+
+    /// Lets `edit` change an entity's move, and say whether it has.
+    pub(crate) fn edit(&mut self, entity: EntityId, edit: impl FnOnce(&mut Move) -> bool) {
+        if let Some(steered) = self.find(entity).ok().map(|place| &mut self.steered[place])
+            && edit(&mut steered.latest)
+        {
+            steered.changed = self.flushes + 1;
         }
     }
 
@@ -90,9 +98,13 @@ impl StateSource for Steering {
         !self.due.is_empty()
     }
 
+    fn least_room(&self) -> usize {
+        self.due.front().map_or(0, |&place| self.steered[place].latest.most_bytes())
+    }
+
     fn write(&mut self, number: u64, room: &mut [u8]) -> usize {
         let mut out = BitWriter::new(room);
-        while out.remaining() >= MAX_MOVE_BITS
+        while out.remaining() >= 8 * self.least_room()
             && let Some(place) = self.due.pop_front()
         {
             let latest = &self.steered[place].latest;

@@ -78,7 +78,7 @@ impl<'a> UpdateWriter<'a> {
 
     /// Adds any record, or says that it does not fit.
     pub(super) fn put(&mut self, due: &Due, code: Code, encoder: &Encoder) -> bool {
-        if code.len() as usize + MAX_PREFIX_BITS > self.out.remaining() {
+        if code.full_len() as usize + MAX_PREFIX_BITS > self.out.remaining() {
             return false;
         }
         let (next_slot, is_kept) = (self.run.slots.end, is_kept(self.run.is_key, due.age));
@@ -100,13 +100,10 @@ impl<'a> UpdateWriter<'a> {
         true
     }
 
-    /// The frame's length, or 0 when it has no record.
-    pub(super) fn finish(self) -> usize {
+    /// The frame's length. With no record it is 0, unless the tick is worth telling alone.
+    pub(super) fn finish(self, is_wanted: bool) -> usize {
         self.ledger.record(&self.run);
-        match self.out.position() {
-            0 => 0,
-            bits => self.header_len + bits.div_ceil(8),
-        }
+        if self.out.position() > 0 || is_wanted { self.header_len + self.out.position().div_ceil(8) } else { 0 }
     }
 }
 

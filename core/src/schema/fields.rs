@@ -6,8 +6,8 @@ use std::time::Duration;
 use toml::de::DeValue;
 
 use super::{
-    Authority, Buffering, Caller, Kind, OnLeave, PoseSettings, Readers, Requests, Rpc, SyncMode, Type, Variable,
-    Visibility, Writer,
+    Authority, Axes, Buffering, Caller, Kind, OnLeave, PoseSettings, Readers, Requests, Rpc, SmoothingMode, SyncMode,
+    Type, Variable, Visibility, Writer,
 };
 use crate::base::{Channel, truncate};
 
@@ -37,7 +37,7 @@ pub(super) trait Table: Clone {
 }
 
 macro_rules! table {
-    ($($type:ty, $blank:expr, $required:expr, { $($key:literal: $field:ident),* })*) => {$(
+    ($($type:ty, $blank:expr, $required:expr, { $($key:literal: $($field:ident).+),* })*) => {$(
         impl Table for $type {
             const REQUIRED: &[&str] = &$required;
 
@@ -46,7 +46,7 @@ macro_rules! table {
             }
 
             fn fields(&mut self) -> Vec<(&'static str, &mut dyn Field)> {
-                vec![$(($key, &mut self.$field)),*]
+                vec![$(($key, &mut self.$($field).+)),*]
             }
         }
     )*};
@@ -58,11 +58,18 @@ table! {
         "visibility": visibility, "view_radius": view_radius, "send_rate": send_rate, "priority": priority
     }
     PoseSettings, Self::default(), [], {
-        "sync": sync, "authority": authority, "position_precision": position_precision,
-        "rotation_precision": rotation_precision
+        "sync": sync, "authority": authority, "position_axes": position_axes, "rotation_axes": rotation_axes,
+        "scale_axes": scale_axes, "position_precision": position_precision, "rotation_precision": rotation_precision,
+        "scale_precision": scale_precision, "position_threshold": position_threshold,
+        "rotation_threshold": rotation_threshold, "scale_threshold": scale_threshold,
+        "angular_velocity": angular_velocity, "children": children, "max_speed": max_speed, "tolerance": tolerance,
+        "hold_events": hold_events, "smoothing": smoothing.mode, "follow_rate": smoothing.follow_rate,
+        "delay": smoothing.delay, "max_extrapolation": smoothing.max_extrapolation,
+        "correction_time": smoothing.correction_time, "snap_distance": smoothing.snap_distance
     }
     Variable, Self::new("", Type::Bool), ["name", "type"], {
-        "name": name, "type": value_type, "writer": writer, "readers": readers, "sync": sync
+        "name": name, "type": value_type, "writer": writer, "readers": readers, "sync": sync, "predicted": predicted,
+        "interpolate": interpolate
     }
     Rpc, Self::new("", []), ["name"], {
         "name": name, "parameters": parameters, "channel": channel, "caller": caller, "relay": relay, "buffer": buffer
@@ -116,6 +123,17 @@ fields! {
     u32, "a whole number from 0 up, with no quotes", u32::to_string, whole;
     f32, "a number, with a point for decimals and no quotes", |value| format!("{value:?}"), decimal;
     String, "text in quotes", |text| quote(text), |value| value.as_str().map(str::to_owned);
+    Duration, "a number of seconds from 0 up", |time| (time.as_micros() as f64 / 1e6).to_string(),
+        |value| decimal::<f64>(value).filter(|it| *it >= 0.0).map(|it| Duration::from_micros((it * 1e6).round() as u64));
+    Vec<String>, "a list of names in quotes",
+        |names| format!("[{}]", names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", ")),
+        |value| value.as_array()?.iter().map(|name| name.get_ref().as_str().map(str::to_owned)).collect();
+    Axes, "some of the letters x, y and z in quotes, or \"none\"",
+        |axes| quote(["none", "x", "y", "xy", "z", "xz", "yz", "xyz"][usize::from(axes.to_bits())]),
+        |value| match word(value)?.as_str() {
+            "none" => Some(Axes::NONE),
+            letters => letters.chars().try_fold(0, |bits, axis| Some(bits | 1 << "xyz".find(axis)?)).map(Axes::from_bits),
+        };
     Channel, "the number of a channel", Channel::to_string, |value| whole(value).map(Channel);
     OnLeave, "\"despawn\", \"keep\", or the seconds to wait",
         |it| match it {
@@ -156,7 +174,10 @@ macro_rules! words {
 
 words! {
     SyncMode { Off = "off", ReliableDelta = "reliable_delta", Unreliable = "unreliable" }
-    Authority { Server = "server", Owner = "owner" }
+    Authority { Server = "server", Owner = "owner", Predicted = "predicted" }
+    SmoothingMode {
+        Direct = "direct", Follow = "follow", Interpolate = "interpolate", Predict = "predict", Custom = "custom"
+    }
     Requests { Refuse = "refuse", Grant = "grant", Ask = "ask" }
     Visibility { Distance = "distance", Always = "always", Owner = "owner" }
     Writer { Server = "server", Owner = "owner" }

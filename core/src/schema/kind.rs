@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::{Authority, PoseSettings};
 use crate::base::{Result, check_range};
-use crate::wire::check_degrees;
 
 /// How a pose or a variable is kept in step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,17 +16,6 @@ pub enum SyncMode {
     ReliableDelta,
     /// All of it goes with each send, changed or not, and nothing is repeated.
     Unreliable,
-}
-
-/// Who moves an entity.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Authority {
-    /// Only the server.
-    Server,
-    /// Its owner, if it has one. The server can step in.
-    #[default]
-    Owner,
 }
 
 /// What becomes of a client's request to own an entity.
@@ -68,31 +57,6 @@ pub enum Visibility {
     Owner,
 }
 
-/// How a kind's poses are sent.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PoseSettings {
-    /// How the pose is kept in step.
-    pub sync: SyncMode,
-    /// Who moves the entity.
-    pub authority: Authority,
-    /// The step of a position, in metres. A velocity is kept to one such step a tick. The default is 0.01.
-    pub position_precision: f32,
-    /// How far a rotation may be off, in degrees. The default is 1.
-    pub rotation_precision: f32,
-}
-
-impl Default for PoseSettings {
-    fn default() -> Self {
-        Self {
-            sync: SyncMode::default(),
-            authority: Authority::default(),
-            position_precision: 0.01,
-            rotation_precision: 1.0,
-        }
-    }
-}
-
 /// What all entities of one sort have in common: in Unity's terms, a prefab.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -113,7 +77,7 @@ pub struct Kind {
     pub send_rate: Option<u32>,
     /// Its share of a link that cannot carry everything, beside other kinds'. The default is 1.
     pub priority: f32,
-    /// How its poses are sent.
+    /// How its poses are sent and shown.
     pub pose: PoseSettings,
 }
 
@@ -139,6 +103,16 @@ impl Kind {
         self.pose.authority == Authority::Owner && self.pose.sync != SyncMode::Off
     }
 
+    /// Whether an owner has a pose of its own, and so is sent none of the usual updates.
+    pub(crate) fn is_steered_by_owner(&self) -> bool {
+        self.is_moved_by_owner() || self.pose.authority == Authority::Predicted
+    }
+
+    /// The ticks from one of its sends to the next.
+    pub(crate) fn turn_ticks(&self, tick_rate: u32) -> f64 {
+        self.send_rate.map_or(1.0, |rate| (f64::from(tick_rate) / f64::from(rate)).max(1.0))
+    }
+
     /// Whether the kind is sent in the `tick`th of `tick_rate` ticks a second.
     pub(crate) fn is_turn(&self, tick: u64, tick_rate: u32) -> bool {
         self.send_rate.is_none_or(|rate| (tick * u64::from(rate)) % u64::from(tick_rate) < rate.into())
@@ -152,8 +126,7 @@ impl Kind {
         self.view_radius.map_or(Ok(()), check_view_radius)?;
         self.send_rate.map_or(Ok(()), |rate| check_range("send_rate", rate, 1..=1000))?;
         check_range("priority", self.priority, 0.001..=1000.0)?;
-        check_range("position_precision", self.pose.position_precision, 1e-6..=1000.0)?;
-        check_degrees("rotation_precision", self.pose.rotation_precision)
+        self.pose.validate()
     }
 }
 

@@ -1,10 +1,12 @@
 //! The variables and RPCs of a kind.
 
-use super::{SyncMode, Type};
+use super::{Authority, Kind, SyncMode, Type};
 use crate::base::{Channel, Error, PeerId, Result, check_range};
 
 /// The most that a kind's unreliable variables can take together, so that they fit one unreliable message.
 const MAX_UNRELIABLE_BYTES: usize = 7000;
+/// The same for its predicted ones, which go to the owner whole at every turn.
+const MAX_PREDICTED_BYTES: usize = 1024;
 /// The most that a kind's variables can take before anything is put into them.
 const MAX_EMPTY_BYTES: usize = 32 << 10;
 
@@ -44,20 +46,39 @@ pub struct Variable {
     pub readers: Readers,
     /// How it is kept in step.
     pub sync: SyncMode,
+    /// Whether the owner of a predicted entity predicts it too, and is corrected along with the pose.
+    pub predicted: bool,
+    /// Whether clients can sample it at the moment that its entity is shown at. It has to be numeric.
+    pub interpolate: bool,
 }
 
 impl Variable {
     /// A variable that the server writes and all read, whose changes are sure to arrive.
     pub fn new(name: impl Into<String>, value_type: Type) -> Self {
         let (writer, readers, sync) = Default::default();
-        Self { name: name.into(), value_type, writer, readers, sync }
+        Self { name: name.into(), value_type, writer, readers, sync, predicted: false, interpolate: false }
     }
 
-    pub(super) fn validate(&self, others: &[Self]) -> Result<()> {
+    pub(super) fn validate(&self, kind: &Kind, others: &[Self]) -> Result<()> {
         self.value_type.validate()?;
         let all = || others.iter().chain([self]);
         let empty: usize = all().map(|it| it.value_type.empty_bytes()).sum();
         check_range("the size of the kind's variables while empty", empty, 0..=MAX_EMPTY_BYTES)?;
+        if self.interpolate && !self.value_type.is_numeric() {
+            return Err(Error::InvalidConfig(format!("the type {} cannot be interpolated", self.value_type)));
+        }
+        if self.predicted {
+            let is_plain = (self.writer, self.sync) == (Writer::Server, SyncMode::ReliableDelta)
+                && !self.value_type.has_entities();
+            if kind.pose.authority != Authority::Predicted || !is_plain {
+                let needs =
+                    "its kind's authority to be predicted, the server as its writer, reliable_delta, and no entities";
+                return Err(Error::InvalidConfig(format!("a predicted variable needs {needs}")));
+            }
+            let bytes =
+                all().filter(|it| it.predicted).map(|it| it.value_type.most_bytes()).fold(0, usize::saturating_add);
+            check_range("the largest size of the kind's predicted variables", bytes, 0..=MAX_PREDICTED_BYTES)?;
+        }
         if self.sync != SyncMode::Unreliable {
             return Ok(());
         }

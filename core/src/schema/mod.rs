@@ -8,6 +8,7 @@ mod flat;
 mod ids;
 mod kind;
 mod members;
+mod motion;
 mod type_text;
 mod types;
 mod value;
@@ -21,8 +22,10 @@ pub use flat::ValueBuf;
 pub(crate) use flat::{HEADER_BYTES, patch_header, put_value, split_value};
 pub use ids::{KindId, RpcId, VariableId};
 pub(crate) use kind::check_view_radius;
-pub use kind::{Authority, Kind, OnLeave, PoseSettings, Requests, SyncMode, Visibility};
+pub use kind::{Kind, OnLeave, Requests, SyncMode, Visibility};
 pub use members::{Buffering, Caller, Readers, Rpc, Target, Variable, Writer};
+pub(crate) use motion::check_speed;
+pub use motion::{Authority, Axes, MAX_CHILD_POSES, PoseSettings, Smoothing, SmoothingMode};
 pub use types::Type;
 pub use value::{Value, Values};
 
@@ -68,7 +71,7 @@ impl Schema {
     pub fn add_variable(&mut self, kind: KindId, variable: Variable) -> Result<VariableId> {
         let others = &self.definition(kind)?.variables;
         check_new("variable", &variable.name, others.iter().map(|it| &it.name), MAX_MEMBERS)?;
-        variable.validate(others).map_err(|cause| invalid("variable", &variable.name, &cause))?;
+        variable.validate(&self[kind], others).map_err(|cause| invalid("variable", &variable.name, &cause))?;
         let id = VariableId::new(kind, others.len() as u16);
         Arc::make_mut(&mut self.0)[kind.index()].variables.push(variable);
         Ok(id)
@@ -114,6 +117,12 @@ impl Schema {
     pub fn rpc_id(&self, kind: KindId, name: &str) -> Result<RpcId> {
         let found = self.rpcs(kind)?.find(|&id| self[id].name == name);
         found.ok_or_else(|| missing(&format!("kind {:?}", self[kind].name), "RPC", name))
+    }
+
+    /// The index of a kind's child pose with this name.
+    pub fn child_index(&self, kind: KindId, name: &str) -> Result<usize> {
+        let found = self.kind(kind)?.pose.children.iter().position(|child| child == name);
+        found.ok_or_else(|| missing(&format!("kind {:?}", self[kind].name), "child pose", name))
     }
 
     /// A kind's settings.

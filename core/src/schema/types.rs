@@ -90,6 +90,11 @@ impl Type {
         matches!(self, Self::Entity) || self.parts().any(Self::has_entities)
     }
 
+    pub(super) fn is_numeric(&self) -> bool {
+        use Type::*;
+        matches!(self, Int { .. } | Float(_) | Double | Vec2(_) | Vec3(_) | Vec4(_) | Quat(_))
+    }
+
     /// At least what its default takes in memory.
     pub(super) fn empty_bytes(&self) -> usize {
         match self {

@@ -196,7 +196,7 @@ impl Server {
             schema: if peer.papers.has_schema { String::new() } else { self.schema_text.clone() },
         };
         peer.role.ids = IdRange::new(self.admissions);
-        self.admissions += 1;
+        self.admissions += 2;
         peer.connection.admit(&terms);
         Entry::Welcome(terms).send(&mut peer.connection);
         tracing::debug!(peer = %peer.id, address = %peer.connection.path().remote, "peer connected");

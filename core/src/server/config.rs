@@ -31,6 +31,8 @@ pub struct ServerConfig {
     pub max_spawns_per_peer: u32,
     /// The most live entities that all peers together have spawned, those that have left too. The default is 100,000.
     pub max_client_spawns: u32,
+    /// How far back in time a peer's viewpoint can reach. An older one counts as this old. The default is 500 ms.
+    pub max_rewind: Duration,
     /// The key that the server proves itself with. Without one, it makes a new key each time it starts.
     pub key: Option<ServerKey>,
     /// What a client has to know to get in.
@@ -63,6 +65,7 @@ impl Default for ServerConfig {
             roster: false,
             max_spawns_per_peer: 1000,
             max_client_spawns: 100_000,
+            max_rewind: Duration::from_millis(500),
             key: None,
             password: Password::default(),
             ticket_issuer: None,
@@ -86,6 +89,8 @@ impl ServerConfig {
         check_max_peers(self.max_peers)?;
         check_range("tick_rate", self.tick_rate, 1..=1000)?;
         check_game(&self.game)?;
+        let longest = Duration::from_secs(1000) / self.tick_rate.max(100);
+        check_range("max_rewind", self.max_rewind, Duration::ZERO..=longest)?;
         check_range("the number of channels", self.channels.len(), 2..=MAX_CHANNELS)?;
         check_range("max_messages_per_second", self.max_messages_per_second, 10..=u32::MAX)?;
         if let Some(time) = self.approval {

@@ -2,13 +2,19 @@
 
 use super::{Server, ServerEvent};
 use crate::base::{Denial, EntityId, MapId, PeerId, Result};
-use crate::world::{EntityInfo, FIRST_VERSION, Pose, Spawn};
+use crate::world::{ChildPose, EntityInfo, FIRST_VERSION, Limits, Pose, Spawn};
 
 impl Server {
     /// Creates an entity in a map.
     pub fn spawn(&mut self, map: MapId, spawn: Spawn) -> Result<EntityId> {
         let seed = self.world.seed(&spawn)?;
-        let index = self.world.spawn(map, seed, None)?;
+        let foreseen = spawn.replaces.map(|(peer, predicted)| self.check_prediction(peer, predicted)).transpose()?;
+        let index = self.world.spawn(map, seed, spawn.replaces.map(|(_, predicted)| predicted))?;
+        if let Some(((peer, _), foreseen)) = spawn.replaces.zip(foreseen) {
+            self.peers.get_mut(peer)?.role.foreseen = foreseen;
+            let audience = self.audience_of(peer);
+            self.tell(audience, |_, composer| _ = composer.sees(index) && composer.show(index));
+        }
         Ok(self.world.at(index).id)
     }
 
@@ -43,7 +49,27 @@ impl Server {
     /// Moves an entity. When its owner moves it too, that peer is told, and its moves from before are dropped.
     #[inline]
     pub fn set_pose(&mut self, entity: EntityId, pose: Pose) -> Result<()> {
-        self.world.set_pose(entity, &pose)
+        self.world.set_pose(entity, &pose, false)
+    }
+
+    /// Moves an entity so that nobody sees it on the way there.
+    pub fn teleport(&mut self, entity: EntityId, pose: Pose) -> Result<()> {
+        self.world.set_pose(entity, &pose, true)
+    }
+
+    /// One of an entity's child poses, by its index in the kind.
+    pub fn child_pose(&self, entity: EntityId, child: usize) -> Result<ChildPose> {
+        self.world.child_pose(self.world.find(entity)?, child)
+    }
+
+    /// Sets a child pose. It is a part of the entity's pose, and binds an owner as [`set_pose`](Self::set_pose) does.
+    pub fn set_child_pose(&mut self, entity: EntityId, child: usize, pose: ChildPose) -> Result<()> {
+        self.world.set_child_pose(self.world.find(entity)?, child, &pose)
+    }
+
+    /// Sets how fast and where an entity's owner may move it. A move beyond that is denied, and the owner is put back.
+    pub fn set_limits(&mut self, entity: EntityId, limits: Limits) -> Result<()> {
+        self.world.set_limits(self.world.find(entity)?, limits)
     }
 
     /// An entity's pose at its kind's precision: exactly what the clients get. A child's is relative to its parent.

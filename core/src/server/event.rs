@@ -2,7 +2,9 @@
 
 use std::net::SocketAddr;
 
-use crate::base::{Action, Carries, Channel, Denial, EntityId, EventQueue, MapId, PeerId, Reason, ServerId};
+use crate::base::{
+    Action, Carries, Channel, Denial, EntityId, EventQueue, MapId, Moment, PeerId, Reason, ServerId, Viewpoint,
+};
 use crate::schema::{KindId, RpcId, Target, Value, Values, VariableId, split_value};
 use crate::world::{Change, Pose, Step};
 
@@ -82,6 +84,8 @@ pub enum ServerEvent<'a> {
         entity: EntityId,
         /// Its new pose.
         pose: Pose,
+        /// When the owner took it.
+        time: Moment,
     },
     /// A peer has loaded its map, and gets the entities from now on.
     #[non_exhaustive]
@@ -168,6 +172,8 @@ pub enum ServerEvent<'a> {
         rpc: RpcId,
         /// Where the caller wants it to run.
         target: Target,
+        /// When the caller made the call, and what it saw then.
+        viewpoint: Viewpoint,
         /// One for each parameter.
         arguments: Values<'a>,
     },

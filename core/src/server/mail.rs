@@ -86,7 +86,10 @@ impl Server {
     pub(super) fn on_move(&mut self, peer: PeerId, next: &Move, packet: Option<u64>) {
         let entity = next.entity;
         match next.apply(&mut self.world, peer, packet) {
-            Outcome::Moved(pose) => self.deferred.push(self.id, ServerEvent::Moved { peer, entity, pose }),
+            Outcome::Moved(index) => {
+                let (pose, time) = (self.world.pose(index), self.world.at(index).state.time());
+                self.deferred.push(self.id, ServerEvent::Moved { peer, entity, pose, time });
+            }
             Outcome::Denied(denial) => self.report(peer, Some(entity), Action::Move, denial),
             Outcome::Ignored => {}
         }

@@ -7,7 +7,10 @@ mod config;
 mod door;
 mod entities;
 mod event;
+mod foresight;
 mod handshake;
+mod history;
+mod inputs;
 mod listener;
 mod mail;
 mod maps;
@@ -19,6 +22,7 @@ mod paths;
 mod peer;
 mod peers;
 mod requests;
+mod rewind;
 mod roster;
 mod sight;
 mod streams;
@@ -29,19 +33,25 @@ mod variables;
 pub use config::ServerConfig;
 pub use event::ServerEvent;
 pub(crate) use event::ServerEvents;
+pub use inputs::{Input, Inputs};
 pub use maps::PeerInfo;
 pub use meter::ServerStats;
+pub use rewind::{Hit, Ray};
+
+use std::collections::BTreeMap;
 
 use self::absence::Absent;
 use self::door::Door;
+use self::history::History;
+use self::inputs::Queued;
 use self::mail::{Mail, Work};
 use self::ownership::Asks;
 use self::peers::Peers;
 use self::streams::Streams;
-use crate::base::{Channel, PeerId, Random, Result, ServerId, Tick, Time};
+use crate::base::{Channel, EntityId, PeerId, Random, Result, ServerId, Tick, Time};
 use crate::link::{Farewell, LinkStats, Progress, check_cap};
 use crate::replicate::{Encoder, Scratch};
-use crate::schema::{Print, Schema};
+use crate::schema::{Authority, Print, Schema};
 use crate::trust::{PublicKey, SpentTickets};
 use crate::wire::BitBuffer;
 use crate::world::World;
@@ -60,10 +70,14 @@ pub struct Server {
     prints: Vec<Print>,
     /// For the newcomers that bring no schema.
     schema_text: String,
-    /// How many peers have been admitted, which numbers their ranges of entity ids.
+    /// How many ranges of entity ids have been handed out: two to each peer.
     admissions: u64,
     asks: Asks,
     absent: Absent,
+    history: History,
+    inputs: BTreeMap<EntityId, Queued>,
+    /// Whether any kind is predicted.
+    predicts: bool,
     /// Peers whose queues have overflowed, until it is safe to take them out of the world.
     too_slow: Vec<PeerId>,
     work: Work,
@@ -95,6 +109,9 @@ impl Server {
             admissions: 0,
             asks: Asks::default(),
             absent: Absent::default(),
+            history: History::default(),
+            inputs: BTreeMap::new(),
+            predicts: config.schema.kinds().any(|kind| config.schema[kind].pose.authority == Authority::Predicted),
             too_slow: Vec::new(),
             work: Work::default(),
             now: Time::ZERO,

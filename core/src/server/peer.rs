@@ -1,5 +1,6 @@
 //! One client, as the server holds it.
 
+use super::foresight::Foreseen;
 use crate::base::{Bucket, EntityId, IdRange, PeerId, Time};
 use crate::link::{Connection, ConnectionId, Nonce, Origin, Path};
 use crate::replicate::{Gate, View};
@@ -66,6 +67,9 @@ pub(super) struct Role {
     /// The player that it has spawned, and the groups that it has switched on in this map, by itself.
     pub(super) own_player: Option<EntityId>,
     pub(super) own_groups: Vec<u32>,
+    pub(super) foreseen: Foreseen,
+    /// Its last viewpoint, in stamps: how old that was when it came, and its other two.
+    pub(super) seen_behind: Option<[u64; 3]>,
     pub(super) roster_data: Vec<u8>,
 }
 

@@ -1,11 +1,11 @@
 //! Judging what a client asks of the world, and doing what it has a right to.
 
 use super::{Server, ServerEvent};
-use crate::base::{Channel, Denial, EntityId, Error, PeerId};
-use crate::replicate::{Request, SpawnHeader, next_variable};
+use crate::base::{Channel, Denial, EntityId, Error, PeerId, Viewpoint};
+use crate::replicate::{Request, SpawnHeader, next_variable, read_extras};
 use crate::schema::{ById, Caller, Requests, RpcId, SyncMode, Target, Type, VariableId, Writer};
 use crate::wire::{BitReader, Malformed};
-use crate::world::{Call, Change, Pose, Quantised, Seed, Spawn, Step, Variables, Writing};
+use crate::world::{Call, Change, Pose, Quantised, Seed, Spawn, Stance, Step, Variables, Writing};
 
 impl From<Malformed> for Denial {
     fn from(_: Malformed) -> Self {
@@ -39,7 +39,7 @@ impl Server {
         request: Request,
         rest: &mut BitReader,
     ) -> Result<(), Denial> {
-        let has_own_channel = matches!(request, Request::Call { .. } | Request::Write { .. });
+        let has_own_channel = matches!(request, Request::Call { .. } | Request::Write { .. } | Request::Inputs(_));
         require(has_own_channel || channel == Channel::RELIABLE, Denial::Malformed)?;
         match request {
             Request::Ready { visit } => self.on_ready(peer, visit),
@@ -55,7 +55,11 @@ impl Server {
                 require(self.peers.get(peer)?.view.is_current(index, batches), Denial::Outdated)?;
                 self.on_write((peer, channel), (index, variable), (epoch, flush), rest)?;
             }
-            Request::Call { entity, rpc, target, .. } => self.on_call((peer, channel), (entity, rpc), target, rest)?,
+            Request::Call { entity, rpc, target, viewpoint, .. } => {
+                let viewpoint = self.note_viewpoint(peer, viewpoint);
+                self.on_call((peer, channel), (entity, rpc), (target, viewpoint), rest)?;
+            }
+            Request::Inputs(entity) => self.on_inputs(peer, self.owned_by(peer, entity)?, rest)?,
             Request::Claim { entity, tenure } => self.on_claim(peer, self.seen_by(peer, entity)?, tenure)?,
             Request::Give(entity, owner) => {
                 let index = self.owned_by(peer, entity)?;
@@ -115,7 +119,8 @@ impl Server {
         require(!is_player || viewer.player.is_none_or(is_replaceable), Denial::NotAllowed)?;
         let has_room = self.world.spawned_by_clients() < self.config.max_client_spawns as usize;
         require(has_room && spawned < self.config.max_spawns_per_peer, Denial::LimitReached)?;
-        require(self.world.quantiser(kind).allows(&pose), Denial::OutOfRange)?;
+        let (stance, quantiser) = (Stance { pose, extras: read_extras(rest)? }, self.world.quantiser(kind));
+        require(quantiser.allows(&pose) && quantiser.allows_extras(&stance.extras), Denial::OutOfRange)?;
         require(scene_key == 0 || !self.world.has_servers_scene(map), Denial::NotAllowed)?;
         require(self.world.scene_entity(map, scene_key)?.is_none(), Denial::Taken)?;
         if let Some(parent) = parent {
@@ -132,7 +137,7 @@ impl Server {
         }
         let spawn =
             Spawn { owner: Some(peer), is_player, parent, scene_key, group, ..Spawn::new(kind, Pose::default()) };
-        let index = self.world.spawn(map, Seed { spawn, pose, variables }, Some(entity))?;
+        let index = self.world.spawn(map, Seed { spawn, stance, variables }, Some(entity))?;
         let (audience, mut is_bound) = (self.audience_of(peer), false);
         self.tell(audience, |_, composer| is_bound = composer.confirm(index));
         let role = &mut self.peers.get_mut(peer)?.role;
@@ -179,7 +184,7 @@ impl Server {
         &mut self,
         (peer, channel): (PeerId, Channel),
         (entity, rpc): (EntityId, u16),
-        target: Target,
+        (target, viewpoint): (Target, Viewpoint),
         rest: &mut BitReader,
     ) -> Result<(), Denial> {
         let index = self.seen_by(peer, entity)?;
@@ -194,7 +199,7 @@ impl Server {
         let read = Type::read_each(&declared.parameters, rest, &ById, &mut flat).map_err(Denial::from);
         let outcome = read.and_then(|()| require(rest.remaining() < 8, Denial::Malformed)).and_then(|()| {
             let mark = self.deferred.len();
-            let event = ServerEvent::Called { peer, entity, rpc, target, arguments: Default::default() };
+            let event = ServerEvent::Called { peer, entity, rpc, target, viewpoint, arguments: Default::default() };
             self.deferred.push_with(self.id, event, &flat);
             if target == Target::Server || (target == Target::Owner && owner.is_none()) {
                 return Ok(());
@@ -215,8 +220,8 @@ impl Server {
         let index = self.owned_by(peer, entity)?;
         require(self.world.definition(index).kind.is_moved_by_owner(), Denial::NotAllowed)?;
         let quantiser = *self.world.quantiser(self.world.at(index).kind);
-        require(pose.is_none_or(|pose| quantiser.allows(&pose)), Denial::OutOfRange)?;
         let parent_index = parent.map(|parent| self.seen_by(peer, parent)).transpose()?;
+        require(pose.is_none_or(|pose| self.world.admit(index, parent_index, &pose)), Denial::OutOfRange)?;
         self.attach(index, parent_index, pose.map(|pose| quantiser.restore(&pose)).as_ref())?;
         self.deferred.push(self.id, ServerEvent::ParentChanged { entity, parent, peer: Some(peer) });
         Ok(())

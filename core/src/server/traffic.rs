@@ -108,6 +108,10 @@ impl Server {
         self.now = now;
         self.drop_slow();
         self.world.begin_flush();
+        self.history.record(&self.world, self.config.max_rewind.as_secs_f64());
+        if self.predicts {
+            self.send_corrections();
+        }
         self.encoder.begin(&self.world, self.peers.admitted());
         if self.world.tick().0.is_multiple_of(SORT_EVERY_TICKS) {
             self.peers.sort_by_place(&self.world);
@@ -190,6 +194,7 @@ impl Server {
         };
         let signals = connection.receive(now, &opened, packet, &mut listener, carrier);
         let PeerListener { entry, mut allowance, .. } = listener;
+        view.is_sending |= !self.mail.is_empty();
         if !self.mail.is_empty() {
             allowance = self.read_mail(id, allowance);
         }

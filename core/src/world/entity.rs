@@ -1,5 +1,7 @@
 //! An entity on the server, in two parts: what every tick reads, and the rest.
 
+use super::limits::Pace;
+use super::moving::Trimmings;
 use super::spatial::Place;
 use super::tuner::Tuner;
 use super::{Buffered, State, Variables};
@@ -74,6 +76,8 @@ pub(crate) struct Details {
     pub(crate) scene_key: u64,
     pub(crate) children: Vec<u32>,
     pub(crate) variables: Variables,
+    pub(super) trimmings: Option<Box<Trimmings>>,
+    pub(super) pace: Option<Box<Pace>>,
     pub(crate) calls: Option<Box<Buffered>>,
     /// How many peers have an override for it.
     pub(super) overrides: u32,

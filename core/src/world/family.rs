@@ -48,7 +48,7 @@ impl World {
         self.unshelve(index);
         self.attach(index, parent);
         let state = &mut self.entities[index as usize].state;
-        state.frame = state.frame.wrapping_add(1);
+        state.marks = state.marks.with_frame(state.marks.frame() + 1);
         self.impose(index, quantised);
         self.details[index as usize].attached = self.details(index).version;
         self.shelve(index);

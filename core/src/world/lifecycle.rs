@@ -3,7 +3,7 @@
 use super::entity::NO_SHELF;
 use super::spatial::Place;
 use super::tuner::Tuner;
-use super::{Details, Entity, FIRST_VERSION, MAX_DEPTH, Pose, Seed, Shape, Spawn, State, World};
+use super::{Details, Entity, FIRST_VERSION, MAX_DEPTH, Pose, Seed, Spawn, Stance, State, World};
 use crate::base::{EntityId, Error, Generations, MapId, Result};
 
 impl World {
@@ -11,9 +11,10 @@ impl World {
         Seed::new(spawn, &self.schema, &self.quantisers, &mut self.workspace)
     }
 
-    /// Creates an entity, and returns its index. It has the id that its owner chose, if that one did.
+    /// Creates an entity, and returns its index. It has the id that a client chose, if one did.
     pub(crate) fn spawn(&mut self, map: MapId, seed: Seed, chosen: Option<EntityId>) -> Result<u32> {
-        let Seed { spawn, pose, variables } = seed;
+        let Seed { spawn, stance: Stance { pose, extras }, variables } = seed;
+        let spawner = chosen.and(spawn.owner).filter(|_| spawn.replaces.is_none());
         if self.map(map)?.scene.contains_key(&spawn.scene_key) {
             return Err(Error::InvalidOperation("the map has an entity with this scene key; give each its own"));
         }
@@ -31,7 +32,7 @@ impl World {
         let id = chosen.unwrap_or_else(|| EntityId::from_bits(self.entity_ids.issue(index)));
         self.entities.insert(Entity {
             id,
-            state: State { pose, shape: Shape::STILL, frame: 0, taken: self.tick },
+            state: State { pose, taken: self.tick, ..State::default() },
             kind: spawn.kind,
             owner: spawn.owner,
             parent: None,
@@ -52,7 +53,7 @@ impl World {
         self.details[index] = Details {
             version: FIRST_VERSION,
             epoch: FIRST_VERSION,
-            spawner: chosen.and(spawn.owner),
+            spawner,
             scene_key: spawn.scene_key,
             variables,
             ..Details::default()
@@ -62,9 +63,11 @@ impl World {
         self.maps[map.index()].members.insert(index);
         if spawn.scene_key != 0 {
             self.maps[map.index()].scene.insert(spawn.scene_key, id);
-            self.maps[map.index()].has_servers_scene |= chosen.is_none();
+            self.maps[map.index()].has_servers_scene |= spawner.is_none();
         }
-        self.spawned_by_clients.extend(chosen.map(|id| (id, index)));
+        self.chosen_ids.extend(chosen.map(|id| (id, index)));
+        self.spawned_by_clients += usize::from(spawner.is_some());
+        self.set_parts(index, extras.iter());
         self.count_references(index, true);
         self.attach(index, parent);
         self.shelve(index);
@@ -85,10 +88,10 @@ impl World {
         self.forget_overrides(index);
         self.take_out_of_map(index);
         self.buffering.remove(&index);
-        self.details[index as usize] = Details::default();
+        self.spawned_by_clients -= usize::from(std::mem::take(&mut self.details[index as usize]).spawner.is_some());
         let entity = &mut self.entities[index as usize];
         entity.despawned = true;
-        self.spawned_by_clients.remove(&entity.id);
+        self.chosen_ids.remove(&entity.id);
         self.despawned.push(index as usize);
     }
 

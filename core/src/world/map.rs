@@ -15,6 +15,17 @@ pub struct Bounds {
     pub max: Vec3,
 }
 
+impl Bounds {
+    pub(super) fn validate(self) -> Result<()> {
+        let Self { min, max } = self;
+        let advice = "give numbers, with min at or below max on every axis";
+        min.cmple(max)
+            .all()
+            .then_some(())
+            .ok_or_else(|| Error::InvalidConfig(format!("bounds run from {min} to {max}; {advice}")))
+    }
+}
+
 /// The two axes that a map spreads along. It affects the speed of finding views, never their contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,12 +73,7 @@ impl MapConfig {
         check_range("the length of name", self.name.len(), 0..=1024)?;
         check_view_radius(self.view_radius)?;
         check_range("view_margin", self.view_margin, 0.0..=10.0)?;
-        match self.bounds {
-            Some(Bounds { min, max }) if !min.cmple(max).all() => Err(Error::InvalidConfig(format!(
-                "bounds run from {min} to {max}; give numbers, with min at or below max on every axis"
-            ))),
-            _ => Ok(()),
-        }
+        self.bounds.map_or(Ok(()), Bounds::validate)
     }
 
     pub(crate) fn write(&self, out: &mut BitBuffer) {

@@ -2,13 +2,16 @@
 
 mod buffered;
 mod entity;
+mod extras;
 mod family;
 mod grid;
 mod lifecycle;
+mod limits;
 mod map;
 mod moving;
 mod owning;
 mod pose;
+mod quantiser;
 mod shelves;
 mod sight;
 mod spatial;
@@ -24,16 +27,19 @@ pub(crate) use buffered::{Buffered, Call};
 pub use buffered::{MAX_BUFFERED_BYTES, MAX_BUFFERED_CALLS};
 pub use entity::EntityInfo;
 pub(crate) use entity::{Details, Entity, FIRST_VERSION};
+pub use extras::ChildPose;
+pub(crate) use extras::{Extras, MAX_PARTS, Part, Parts, Stance};
 pub use family::MAX_DEPTH;
 #[cfg(feature = "internals")]
 pub use grid::Grid;
+pub use limits::Limits;
 pub use map::{Bounds, MapConfig, Plane};
 pub use pose::Pose;
-pub(crate) use pose::{OUT_OF_BOUNDS, Quantised, Quantiser};
+pub(crate) use quantiser::{NO_ROTATION, OUT_OF_BOUNDS, Quantised, Quantiser};
 pub(crate) use sight::Seen;
 pub(crate) use spawn::Seed;
 pub use spawn::Spawn;
-pub(crate) use state::{LANES, Shape, State};
+pub(crate) use state::{LANES, Marks, Shape, State};
 pub(crate) use store::World;
 pub(crate) use variables::{Cell, Step, Variables, Workspace, Writing};
 pub use variables::{Change, Edit};

@@ -12,6 +12,7 @@ impl World {
         if let Some(owner) = owner {
             self.viewer_at(owner.index()).owned.insert(index);
         }
+        self.forget_lag(index);
         let version = self.touch(index);
         let details = &mut self.details[index as usize];
         (details.tenure, details.standing, details.epoch) = (version, version, version);
@@ -21,7 +22,7 @@ impl World {
         }
         let declared = &self.schema.definitions()[self.entities[index as usize].kind.index()].variables;
         for (cell, variable) in details.variables.0.iter_mut().zip(declared) {
-            if variable.writer == Writer::Owner || variable.readers == Readers::Owner {
+            if variable.writer == Writer::Owner || variable.readers == Readers::Owner || variable.predicted {
                 cell.epoch = version;
             }
         }

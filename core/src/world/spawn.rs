@@ -1,6 +1,6 @@
 //! What a new entity starts with.
 
-use super::{Edit, Pose, Quantised, Quantiser, Variables, Workspace};
+use super::{Edit, Pose, Quantiser, Stance, Variables, Workspace};
 use crate::base::{EntityId, Error, PeerId, Result};
 use crate::schema::{KindId, Schema, Value, VariableId};
 
@@ -22,6 +22,8 @@ pub struct Spawn<'a> {
     pub scene_key: u64,
     /// The group that a peer needs to have switched on to see it, or 0.
     pub group: u32,
+    /// For the server: a peer, and the id of the spawn that it has predicted. The entity takes that id, and that one's place.
+    pub replaces: Option<(PeerId, EntityId)>,
     /// First values for variables. The rest start at their defaults.
     pub values: &'a [(VariableId, Value<'a>)],
 }
@@ -29,7 +31,17 @@ pub struct Spawn<'a> {
 impl<'a> Spawn<'a> {
     /// An entity of the server's, with all variables at their defaults.
     pub const fn new(kind: KindId, pose: Pose) -> Self {
-        Self { kind, pose, owner: None, is_player: false, parent: None, scene_key: 0, group: 0, values: &[] }
+        Self {
+            kind,
+            pose,
+            owner: None,
+            is_player: false,
+            parent: None,
+            scene_key: 0,
+            group: 0,
+            replaces: None,
+            values: &[],
+        }
     }
 
     /// The same, owned by a peer.
@@ -57,6 +69,11 @@ impl<'a> Spawn<'a> {
         Self { group, ..self }
     }
 
+    /// The same, in place of what a peer has predicted.
+    pub const fn replacing(self, peer: PeerId, predicted: EntityId) -> Self {
+        Self { replaces: Some((peer, predicted)), ..self }
+    }
+
     /// The same, with first values.
     pub const fn with(self, values: &'a [(VariableId, Value<'a>)]) -> Self {
         Self { values, ..self }
@@ -67,7 +84,7 @@ impl<'a> Spawn<'a> {
 pub(crate) struct Seed {
     /// Its own pose and values do not count.
     pub(crate) spawn: Spawn<'static>,
-    pub(crate) pose: Quantised,
+    pub(crate) stance: Stance,
     pub(crate) variables: Variables,
 }
 
@@ -82,12 +99,17 @@ impl Seed {
         if spawn.is_player && spawn.owner.is_none() {
             return Err(Error::InvalidOperation("a player needs an owner; name the peer whose player it is"));
         }
-        let pose = quantisers[spawn.kind.index()].quantise(&spawn.pose)?;
+        let quantiser = &quantisers[spawn.kind.index()];
+        let mut stance = Stance { pose: quantiser.quantise(&spawn.pose)?, ..Stance::default() };
+        quantiser
+            .quantise_extras(&spawn.pose)?
+            .into_iter()
+            .for_each(|(index, part)| _ = stance.extras.set(index, part));
         let mut variables = Variables::new(&schema.definitions()[spawn.kind.index()].variables, workspace);
         for &(id, value) in spawn.values {
             let variable = (id.index(), schema.variable_of(spawn.kind, id)?);
             variables.edit(variable, Edit::Set(value), (0, workspace), &mut |_| {})?;
         }
-        Ok(Self { spawn: Spawn { values: &[], ..*spawn }, pose, variables })
+        Ok(Self { spawn: Spawn { values: &[], ..*spawn }, stance, variables })
     }
 }

@@ -1,7 +1,7 @@
 //! What is replicated about an entity, and how one state is predicted from an earlier one.
 
 use super::Quantised;
-use crate::base::Tick;
+use crate::base::{Moment, STAMPS_PER_TICK, Tick};
 
 /// The numbers that tell one pose from another: three each for velocity, position and rotation, in that order.
 pub(crate) const LANES: usize = 9;
@@ -44,21 +44,69 @@ impl Shape {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Default for Shape {
+    fn default() -> Self {
+        Self::STILL
+    }
+}
+
+/// Three small numbers that change rarely. The first two are counts, and wrap, so that a lost update cannot hide one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks(pub(crate) u16);
+
+impl Marks {
+    /// How often the entity has changed its parent. A pose is shown only beside the parent that it is relative to.
+    #[inline]
+    pub(crate) fn frame(self) -> u8 {
+        self.0 as u8 & 31
+    }
+
+    /// How often it has been teleported.
+    #[inline]
+    pub(crate) fn jumps(self) -> u8 {
+        (self.0 >> 5) as u8 & 31
+    }
+
+    /// How many ticks further back it has to be shown, because its owner's poses come late.
+    pub(crate) fn lag(self) -> u8 {
+        (self.0 >> 10) as u8
+    }
+
+    pub(crate) fn with_frame(self, frame: u8) -> Self {
+        Self(self.0 & !31 | u16::from(frame & 31))
+    }
+
+    pub(crate) fn with_jumps(self, jumps: u8) -> Self {
+        Self(self.0 & !(31 << 5) | u16::from(jumps & 31) << 5)
+    }
+
+    #[inline]
+    pub(crate) fn with_lag(self, lag: u8) -> Self {
+        Self(self.0 & 1023 | u16::from(lag.min(63)) << 10)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct State {
     pub(crate) pose: Quantised,
     pub(crate) shape: Shape,
-    /// How often it has changed its parent. A pose is shown only beside the parent that it is relative to.
-    pub(crate) frame: u8,
-    /// The tick at which the entity took this pose.
+    pub(crate) marks: Marks,
+    /// The tick at which the server took this pose, and how many stamps before that its owner did.
     pub(crate) taken: Tick,
+    pub(crate) early: u16,
 }
 
 impl State {
-    /// The ticks that a prediction from this state to one taken at `taken` spans.
+    /// When the entity had this pose.
+    pub(crate) fn time(&self) -> Moment {
+        Moment::from_stamp(self.taken.0.saturating_mul(STAMPS_PER_TICK).saturating_sub(self.early.into()))
+    }
+
+    /// The whole ticks that a prediction from this state to another spans.
     #[inline]
-    pub(crate) fn span_to(&self, taken: Tick) -> u32 {
-        taken.0.saturating_sub(self.taken.0).min(MAX_SPAN) as u32
+    pub(crate) fn span_to(&self, taken: Tick, early: u16) -> u32 {
+        let gained = (i32::from(self.early) - i32::from(early) + STAMPS_PER_TICK as i32 / 2) >> STAMPS_PER_TICK.ilog2();
+        taken.0.saturating_sub(self.taken.0).saturating_add_signed(gained.into()).min(MAX_SPAN) as u32
     }
 
     /// What prediction from this state leaves of `pose`, with the signs folded in. Ratios on another face than this

@@ -40,7 +40,8 @@ pub(crate) struct World {
     pub(super) details: Vec<Details>,
     pub(super) entity_ids: Generations,
     /// The indexes of the entities whose ids clients chose.
-    pub(super) spawned_by_clients: FxHashMap<EntityId, u32>,
+    pub(super) chosen_ids: FxHashMap<EntityId, u32>,
+    pub(super) spawned_by_clients: usize,
     /// The entities whose poses have changed in this tick, and those whose details have.
     pub(super) changed: Bitset,
     pub(super) touched: Bitset,
@@ -72,7 +73,8 @@ impl World {
             entities: Slab::new(),
             details: Vec::new(),
             entity_ids: Generations::default(),
-            spawned_by_clients: FxHashMap::default(),
+            chosen_ids: FxHashMap::default(),
+            spawned_by_clients: 0,
             changed: Bitset::default(),
             touched: Bitset::default(),
             any_touched: false,
@@ -142,7 +144,7 @@ impl World {
     /// The index of a live entity.
     #[inline]
     pub(crate) fn find(&self, id: EntityId) -> Result<u32> {
-        let index = if id.is_clients() { self.spawned_by_clients.get(&id).copied() } else { Some(id.index() as u32) };
+        let index = if id.is_clients() { self.chosen_ids.get(&id).copied() } else { Some(id.index() as u32) };
         match index.and_then(|index| Some((index, self.entities.get(index as usize)?))) {
             Some((index, entity)) if entity.id == id && !entity.despawned => Ok(index),
             _ => Err(Error::UnknownEntity(id)),
@@ -169,7 +171,7 @@ impl World {
 
     /// How many live entities clients have spawned.
     pub(crate) fn spawned_by_clients(&self) -> usize {
-        self.spawned_by_clients.len()
+        self.spawned_by_clients
     }
 
     /// One bit for each index, set when the entity's pose has changed in this tick.

@@ -1,18 +1,17 @@
 //! What a client does to the world. Each call is checked as the server will check it, so that a mistake shows at once.
 
-use super::{LocalWorld, Replica, Sink};
+use super::{LocalWorld, Place, Replica, Sink};
 use crate::base::{Channel, EntityId, Error, IdRange, MapId, PeerId, Result};
 use crate::link::Connection;
-use crate::replicate::{CLAIM_EPOCH, Move, Request, SpawnHeader, Standing, announce_variable};
+use crate::replicate::{Request, SpawnHeader, Standing, announce_variable, write_extras};
 use crate::schema::{ById, Caller, Requests, RpcId, Target, Type, Values, Writer};
-use crate::world::{FIRST_VERSION, OUT_OF_BOUNDS, Pose, Quantised, Seed, Spawn};
+use crate::world::{FIRST_VERSION, Pose, Seed, Spawn};
 
-fn allow(is_allowed: bool, advice: &'static str) -> Result<()> {
+pub(super) fn allow(is_allowed: bool, advice: &'static str) -> Result<()> {
     if is_allowed { Ok(()) } else { Err(Error::NotAllowed(advice)) }
 }
 
 const NO_REQUESTS: &str = "only the server changes who owns this kind; set its requests to grant or ask";
-const NOT_MOVED: &str = "an owner does not move this kind; see its pose's authority and sync";
 const CLOSED_GROUP: &str = "the map does not let clients use this group; raise its open_groups";
 
 impl LocalWorld {
@@ -31,8 +30,7 @@ impl LocalWorld {
         sink: &mut Sink,
     ) -> Result<EntityId> {
         let Spawn { kind, is_player, parent, scene_key, group, .. } = *spawn;
-        let place = self.place.as_ref().filter(|place| place.is_ready);
-        let place = place.ok_or(Error::InvalidOperation("the client is not ready in a map; call ready first"))?;
+        let place = self.ready_place()?;
         let map = place.map;
         allow(self.schema.kind(kind)?.client_spawn, "only the server spawns this kind; set its client_spawn")?;
         allow(
@@ -47,17 +45,19 @@ impl LocalWorld {
         if self.scene.contains_key(&scene_key) {
             return Err(Error::InvalidOperation("the map has an entity with this scene key; give each its own"));
         }
-        let Seed { pose, variables, .. } =
+        let Seed { stance, variables, .. } =
             Seed::new(&spawn.owned_by(self.peer), &self.schema, &self.quantisers, &mut self.workspace)?;
         let mut replica = Replica::new(kind, map, scene_key, variables);
         replica.parent = parent.map(|parent| self.get(parent).map(|_| parent)).transpose()?;
-        replica.pose = self.checked(&replica, parent, &spawn.pose).and(Ok(pose))?;
+        let pose = self.checked(&replica, parent, &spawn.pose)?;
+        replica.stance = stance;
         let limit = Error::LimitReached { what: "spawns in one connection", limit: IdRange::CAPACITY };
         let entity = self.ids.peek().ok_or(limit)?;
 
         self.queue_writes(link, true)?;
         Request::Spawn(SpawnHeader { visit: self.visits, kind, is_player, parent, scene_key, group, pose })
             .write(&mut self.out);
+        write_extras(&replica.stance.extras, &mut self.out);
         let (definition, mut next) = (&self.schema.definitions()[kind.index()], 0);
         for (index, (cell, variable)) in replica.variables.0.iter().zip(&definition.variables).enumerate() {
             if spawn.values.iter().any(|(id, _)| id.index() == index) {
@@ -84,17 +84,6 @@ impl LocalWorld {
         let is_allowed = self.definition(self.owned(entity)?).kind.client_spawn;
         allow(is_allowed, "only the server despawns this kind; set its client_spawn")?;
         self.request(Request::Despawn(entity), link)
-    }
-
-    pub(in crate::client) fn set_pose(&mut self, entity: EntityId, pose: &Pose) -> Result<()> {
-        let replica = self.steerable(entity)?;
-        let (pose, kind, slot) = (self.checked(replica, replica.parent, pose)?, replica.kind, replica.slot);
-        let epoch = if replica.is_giving { CLAIM_EPOCH } else { replica.epoch };
-        if self.steering.get(entity).is_none_or(|own| (own.pose, own.epoch) != (pose, epoch)) {
-            self.steering.set(Move { entity, epoch, pose }, kind);
-            slot.into_iter().for_each(|slot| self.mirror.set_steered(slot, true));
-        }
-        Ok(())
     }
 
     pub(in crate::client) fn set_parent(
@@ -179,40 +168,32 @@ impl LocalWorld {
             arguments.iter().for_each(|value| value.for_entities(&mut |named| must_wait |= is_unconfirmed(named)));
             after = if must_wait { self.ids.used() } else { 0 };
         }
-        Request::Call { after, entity, rpc: id.index() as u16, target }.write(&mut self.out);
+        Request::Call { after, entity, rpc: id.index() as u16, target, viewpoint: self.viewpoint(self.now) }
+            .write(&mut self.out);
         Type::write_each(&self.schema[id].parameters, arguments, &ById, &mut self.out)?;
         link.send_library(channel, self.out.bytes())
     }
 
     /// An entity that the client owns, and has not let go of.
     pub(super) fn owned(&self, entity: EntityId) -> Result<&Replica> {
-        let replica = Some(self.get(entity)?).filter(|it| it.standing.owner == Some(self.peer) && !it.is_giving);
+        let replica = Some(self.get(entity)?)
+            .filter(|it| it.standing.owner == Some(self.peer) && !it.is_giving && !it.is_foreseen);
         replica.ok_or(Error::NotOwner(entity))
     }
 
     /// The same, or one that it has asked for. The server takes requests in order, so it will know by then.
-    fn held(&self, entity: EntityId) -> Result<&Replica> {
+    pub(super) fn held(&self, entity: EntityId) -> Result<&Replica> {
         self.owned(entity).or_else(|error| self.get(entity).ok().filter(|replica| replica.is_claiming).ok_or(error))
     }
 
-    fn steerable(&self, entity: EntityId) -> Result<&Replica> {
-        let replica = self.held(entity)?;
-        allow(self.definition(replica).kind.is_moved_by_owner(), NOT_MOVED).map(|()| replica)
-    }
-
-    fn checked(&self, replica: &Replica, parent: Option<EntityId>, pose: &Pose) -> Result<Quantised> {
-        let quantiser = &self.quantisers[replica.kind.index()];
-        let steps = quantiser.quantise(pose)?;
-        let Some(bounds) = self.place.as_ref().and_then(|place| place.config.bounds) else { return Ok(steps) };
-        let rounded = quantiser.restore(&steps);
-        let position =
-            parent.map_or(Ok(rounded), |parent| self.map_pose(parent).map(|it| rounded.within(&it)))?.position;
-        quantiser.check_bounds(position, &bounds).then_some(steps).ok_or(Error::InvalidPose(OUT_OF_BOUNDS))
+    pub(super) fn ready_place(&self) -> Result<&Place> {
+        let place = self.place.as_ref().filter(|place| place.is_ready);
+        place.ok_or(Error::InvalidOperation("the client is not ready in a map; call ready first"))
     }
 
     /// Moves are unreliable, and none is taken once the epoch has ended. So the last goes ahead of what ends it.
     fn send_last_move(&mut self, entity: EntityId, link: &mut Connection) -> Result<()> {
-        self.steering.get(entity).copied().map_or(Ok(()), |last| self.request(Request::Move(last), link))
+        self.steering.get(entity).cloned().map_or(Ok(()), |last| self.request(Request::Move(last), link))
     }
 
     fn request(&mut self, request: Request, link: &mut Connection) -> Result<()> {

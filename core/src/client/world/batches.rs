@@ -6,10 +6,12 @@ use super::notices::raise_changed;
 use super::{LocalWorld, Replica, Sink};
 use crate::base::{EntityId, Tick};
 use crate::client::ClientEvent;
-use crate::replicate::{CLAIM_EPOCH, Mirror, Move, Placing, Record, Standing, next_variable, read_slot_reference};
+use crate::replicate::{
+    CLAIM_EPOCH, Mirror, Move, Placing, Record, Standing, next_variable, read_extras, read_slot_reference,
+};
 use crate::schema::{KindId, Readers, Resolving, SyncMode, VariableId, Writer};
 use crate::wire::{BitReader, Malformed};
-use crate::world::{Cell, Step, Variables, Writing};
+use crate::world::{Cell, Extras, Stance, Step, Variables, Writing};
 
 /// References as slots.
 pub(super) struct BySlot<'a> {
@@ -35,13 +37,18 @@ impl Resolving for BySlot<'_> {
 
 impl LocalWorld {
     pub(super) fn on_batch(&mut self, tick: Tick, bits: &mut BitReader, sink: &mut Sink) -> Result<(), Malformed> {
-        self.batches += 1;
+        (self.batches, self.batch_tick) = (self.batches + 1, tick);
         let (mut slot, mut detailed) = (0, 0);
         while let Some(record) = Record::read(bits, &mut slot, tick)? {
             let entity = self.mirror.slot(slot).map(|slot| slot.entity).ok_or(Malformed);
             match record {
                 Record::Unbind => self.remove(entity?, sink),
-                Record::Bind { entity, kind, scene_key } => self.bind(slot, entity, kind, scene_key)?,
+                Record::Bind { entity, kind, scene_key } => {
+                    if self.get(entity).is_ok_and(|replica| replica.is_foreseen && replica.kind != kind) {
+                        self.remove(entity, sink);
+                    }
+                    self.bind(slot, entity, kind, scene_key)?;
+                }
                 Record::Details { standing, placing } => {
                     // New entities get their details in the order of their binds.
                     let is_new = self.entering.get(detailed) == Some(&entity?);
@@ -70,7 +77,7 @@ impl LocalWorld {
         if replica.slot.replace(slot).is_some() || replica.kind != kind {
             return Err(Malformed);
         }
-        replica.bound_at = self.batches;
+        (replica.bound_at, replica.scene_key) = (self.batches, scene_key);
         if scene_key != 0 {
             self.scene.insert(scene_key, entity);
         }
@@ -88,14 +95,19 @@ impl LocalWorld {
     ) -> Result<(), Malformed> {
         let replica = self.entities.get_mut(&entity).ok_or(Malformed)?;
         let before = replica.standing;
-        let now = *standing.as_ref().unwrap_or(&before);
+        let now = standing.unwrap_or(if replica.is_foreseen { Standing::default() } else { before });
         replica.standing = now;
         replica.is_giving &= now.tenure == before.tenure;
         if let Some(placing) = placing {
-            self.on_placing((entity, slot, tick), &placing, sink.as_deref_mut())?;
+            self.on_placing((entity, slot, tick), (&placing, read_extras(bits)?), sink.as_deref_mut())?;
         }
         let (was_owner, is_owner) = (before.owner == Some(self.peer), now.owner == Some(self.peer));
         self.read_variables((entity, tick), (was_owner, is_owner), bits, sink.as_deref_mut())?;
+        if let Some(placing) = placing {
+            let is_predicted =
+                placing.epoch != 0 && self.get(entity).is_ok_and(|it| !self.definition(it).kind.is_moved_by_owner());
+            self.review_prediction((entity, slot, tick), is_predicted);
+        }
         if standing.is_some() {
             self.review_streaming(entity);
         }
@@ -113,34 +125,46 @@ impl LocalWorld {
     fn on_placing(
         &mut self,
         (entity, slot, tick): (EntityId, u32, Tick),
-        placing: &Placing,
+        (placing, extras): (&Placing, Extras),
         sink: Option<&mut Sink>,
     ) -> Result<(), Malformed> {
         let parent =
             placing.parent.map(|slot| self.mirror.slot(slot).map(|it| it.entity).ok_or(Malformed)).transpose()?;
-        let shown = self.steps(entity, self.entities.get(&entity).ok_or(Malformed)?);
-        let is_first = self.mirror.slot(slot).is_some_and(|slot| !slot.has_pose());
-        let tick = self.mirror.place(slot, tick, &placing.state);
+        let (pose, shown) = self.stance(entity, self.entities.get(&entity).ok_or(Malformed)?);
+        let shown = Stance { pose, extras: shown.clone() };
+        let jumps = self.mirror.slot(slot).filter(|slot| slot.has_pose).map(|slot| slot.state.marks.jumps());
+        let tick = self.mirror.place(slot, tick, (&placing.state, &extras));
         let replica = self.entities.get_mut(&entity).ok_or(Malformed)?;
-        let shown = if is_first { self.steering.get(entity).map_or(replica.pose, |own| own.pose) } else { shown };
         let is_attached = std::mem::replace(&mut replica.parent, parent) != parent;
+        let is_taken_over = std::mem::take(&mut replica.is_foreseen);
         (replica.epoch, replica.tick) = (placing.epoch, tick);
-        replica.stream_tick = if is_first { tick } else { replica.stream_tick };
+        replica.stream_tick = if jumps.is_none() { tick } else { replica.stream_tick };
+        let jumps = replica.prediction.as_ref().map(|_| replica.jumps).or(jumps);
 
         // What the client did ahead of the server's word stands, if that word is the one that it was waiting for.
         let own = self.steering.remove(entity);
+        let jumps = own.as_ref().map(|own| own.jumps).or(jumps);
         let own = own.filter(|own| !is_attached && (own.epoch == CLAIM_EPOCH || own.epoch == placing.epoch));
-        if placing.epoch != 0 {
+        let (epoch, servers) = (placing.epoch, Stance { pose: placing.state.pose, extras });
+        replica.stance = servers.clone();
+        if epoch != 0 && self.schema[replica.kind].is_moved_by_owner() {
             // Even an unchanged pose is sent back, to replace any move that was on its way when the entity left the view.
-            let pose = own.map_or(placing.state.pose, |own| own.pose);
-            self.steering.set(Move { entity, epoch: placing.epoch, pose }, replica.kind);
+            let own =
+                own.unwrap_or(Move { entity, epoch, stamp: 0, jumps: placing.state.marks.jumps(), stance: servers });
+            self.steering.set(Move { epoch, ..own }, replica.kind);
         }
-        self.mirror.set_steered(slot, placing.epoch != 0);
-        let (Some(sink), Ok(pose)) = (sink, self.pose(entity)) else { return Ok(()) };
+        replica.prediction.take_if(|_| epoch == 0);
+        self.mirror.set_steered(slot, epoch != 0);
+        let (Some(sink), Ok(pose), Ok(replica)) = (sink, self.pose(entity), self.get(entity)) else { return Ok(()) };
+        if is_taken_over {
+            sink.push(ClientEvent::TakenOver { entity });
+        }
+        let state = self.mirror.slot(slot).map_or(placing.state, |slot| slot.state);
         if is_attached {
             sink.push(ClientEvent::ParentChanged { entity, parent, pose, tick });
-        } else if self.get(entity).is_ok_and(|replica| self.steps(entity, replica) != shown) {
-            sink.push(ClientEvent::Moved { entity, pose, tick });
+        } else if self.stance(entity, replica) != (shown.pose, &shown.extras) {
+            let is_teleport = jumps.is_some_and(|jumps| state.marks.with_jumps(jumps) != state.marks);
+            sink.push(ClientEvent::Moved { entity, pose, tick, time: state.time(), is_teleport });
         }
         Ok(())
     }
@@ -150,7 +174,10 @@ impl LocalWorld {
         let Ok(&Replica { slot, tick, .. }) = self.get(entity) else { return };
         slot.into_iter().for_each(|slot| self.mirror.set_steered(slot, false));
         let tick = slot.and_then(|slot| self.mirror.slot(slot)).map_or(tick, |slot| slot.tick.max(tick));
-        self.pose(entity).into_iter().for_each(|pose| sink.push(ClientEvent::Moved { entity, pose, tick }));
+        let time = slot.and_then(|slot| self.mirror.slot(slot)).map_or(tick.into(), |slot| slot.state.time());
+        self.pose(entity)
+            .into_iter()
+            .for_each(|pose| sink.push(ClientEvent::Moved { entity, pose, tick, time, is_teleport: false }));
     }
 
     fn read_variables(

@@ -2,22 +2,33 @@
 
 mod acting;
 mod batches;
+mod holding;
 mod notices;
+mod posing;
+mod predicting;
 mod replica;
+mod showing;
+mod shown;
 mod writing;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
+use self::holding::Holding;
 pub(super) use self::replica::Replica;
+use self::showing::Stage;
 use super::{ClientEvent, ClientEvents};
-use crate::base::{ClientId, EntityId, Error, IdRange, MapId, PeerId, Result};
-use crate::link::Terms;
+use crate::base::{ClientId, EntityId, Error, IdRange, MapId, PeerId, Result, Tick, Time};
+use crate::link::{Connection, Terms};
+use crate::motion::{Clock, InputClock, LinkQuality, Snapshot};
 use crate::replicate::{Gate, MAX_VIEW, Mirror, RosterLine, Steering};
 use crate::schema::{Definition, Schema};
 use crate::wire::BitBuffer;
-use crate::world::{MAX_DEPTH, MapConfig, Pose, Quantised, Quantiser, Workspace};
+use crate::world::{MapConfig, Quantiser, Stance, Workspace};
+
+/// While events are held, they are looked at every so many seconds.
+const HOLD_STEP: f64 = 0.002;
 
 /// Where a client's events go.
 pub(super) struct Sink<'a>(pub(super) ClientId, pub(super) &'a mut ClientEvents);
@@ -67,12 +78,33 @@ pub(super) struct LocalWorld {
     pub(super) calls_dropped: u64,
     /// The entities that the batch in hand has bound, and has not raised events for yet.
     entering: Vec<EntityId>,
+    /// The local time of the loop's last call, in seconds.
+    pub(super) now: f64,
+    pub(super) clock: Clock,
+    /// The tick of the packet in hand, and of the last batch.
+    heard: Option<Tick>,
+    batch_tick: Tick,
+    stage: Stage,
+    /// Whether any kind's events are held.
+    has_holds: bool,
+    holding: Holding,
+    input_clock: InputClock,
+    /// The share of the client's own packets that is lost.
+    upward_loss: f64,
+    predicted: BTreeSet<EntityId>,
+    pub(super) corrections: u64,
+    /// The predicted spawns, oldest first, each with the local time at which it is given up.
+    foreseen: VecDeque<(EntityId, f64)>,
+    foreseen_ids: IdRange,
+    snapshot: Snapshot,
     workspace: Workspace,
     out: BitBuffer,
 }
 
 impl LocalWorld {
-    pub(super) fn new(terms: &Terms, schema: Schema) -> Self {
+    pub(super) fn new(terms: &Terms, schema: Schema, now: f64) -> Self {
+        let has_holds = schema.definitions().iter().any(|definition| definition.kind.pose.hold_events);
+        let has_curves = schema.definitions().iter().flat_map(|it| &it.variables).any(|variable| variable.interpolate);
         Self {
             peer: terms.peer,
             tick_rate: terms.tick_rate,
@@ -95,6 +127,20 @@ impl LocalWorld {
             written: 0,
             calls_dropped: 0,
             entering: Vec::new(),
+            now,
+            clock: Clock::new(terms.tick_rate),
+            heard: None,
+            batch_tick: Tick(0),
+            stage: Stage::new(has_holds || has_curves),
+            has_holds,
+            holding: Holding::default(),
+            input_clock: InputClock::default(),
+            upward_loss: 0.0,
+            predicted: BTreeSet::new(),
+            corrections: 0,
+            foreseen: VecDeque::new(),
+            foreseen_ids: IdRange::new(terms.id_range).foreseen(),
+            snapshot: Snapshot::default(),
             workspace: Workspace::default(),
             out: BitBuffer::default(),
         }
@@ -105,20 +151,26 @@ impl LocalWorld {
         self.entities.get(&entity).or_else(|| self.departed.get(&entity)).ok_or(Error::UnknownEntity(entity))
     }
 
-    pub(super) fn pose(&self, entity: EntityId) -> Result<Pose> {
-        let replica = self.recent(entity)?;
-        Ok(self.quantisers[replica.kind.index()].restore(&self.steps(entity, replica)))
+    /// Comes after each packet.
+    pub(super) fn set_clock(&mut self, link: &Connection) {
+        if let Some(tick) = self.heard.take() {
+            let ((sent, received), round_trip) = (link.arrivals(), link.round_trip().as_secs_f64());
+            self.clock.observe(self.now, tick, LinkQuality { round_trip, sent, received });
+        }
     }
 
-    pub(super) fn map_pose(&self, entity: EntityId) -> Result<Pose> {
-        let parent = |entity| self.recent(entity).ok()?.parent;
-        let mut ancestors = std::iter::successors(parent(entity), |&ancestor| parent(ancestor)).take(MAX_DEPTH);
-        ancestors.try_fold(self.pose(entity)?, |pose, ancestor| Ok(pose.within(&self.pose(ancestor)?)))
+    /// When [`on_timer`](Self::on_timer) has something to do.
+    pub(super) fn deadline(&self) -> Time {
+        let held = (!self.holding.is_empty()).then_some(self.now + HOLD_STEP);
+        let soonest = held.into_iter().chain(self.foreseen.front().map(|&(_, end)| end)).reduce(f64::min);
+        soonest.map_or(Time::NEVER, |seconds| Time::from_micros((seconds * 1e6) as u64 + 1))
     }
 
-    fn steps(&self, entity: EntityId, replica: &Replica) -> Quantised {
-        let servers = || replica.slot.and_then(|slot| self.mirror.slot(slot)).map_or(replica.pose, |slot| slot.pose);
-        self.steering.get(entity).map_or_else(servers, |own| own.pose)
+    pub(super) fn on_timer(&mut self, sink: &mut Sink) {
+        let mark = sink.1.len();
+        self.expire_foreseen(sink);
+        self.present(mark, sink);
+        self.release(Some(self.now), sink);
     }
 
     fn get(&self, entity: EntityId) -> Result<&Replica> {
@@ -155,7 +207,8 @@ impl LocalWorld {
 
     fn remove(&mut self, entity: EntityId, sink: &mut Sink) {
         let Some(mut replica) = self.entities.remove(&entity) else { return };
-        replica.pose = self.steps(entity, &replica);
+        let (pose, extras) = self.stance(entity, &replica);
+        replica.stance = Stance { pose, extras: extras.clone() };
         // A spawn that is refused may have stood in for another player.
         let was_stand_in = replica.slot.is_none() && self.player == Some(entity);
         replica.slot.take().into_iter().for_each(|slot| self.mirror.unbind(slot));

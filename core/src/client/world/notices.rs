@@ -4,7 +4,7 @@ use super::batches::BySlot;
 use super::{LocalWorld, Place, Sink};
 use crate::base::{Action, Channel, Denial, EntityId, PeerId, Tick};
 use crate::client::ClientEvent;
-use crate::replicate::{CLAIM_EPOCH, CallHeader, Letter, Move, Notice, RosterLine, next_variable, read_slot};
+use crate::replicate::{CLAIM_EPOCH, CallHeader, Letter, Move, Notice, RosterLine, Update, next_variable, read_slot};
 use crate::schema::{ById, Readers, RpcId, SyncMode, Type, VariableId, Writer};
 use crate::wire::{BitReader, Malformed};
 use crate::world::{Cell, MAX_DEPTH, Step, Writing};
@@ -30,7 +30,7 @@ impl LocalWorld {
         let may_wait = letter.is_control && letter.channel != Channel::RELIABLE;
         let after = match may_wait.then(|| Notice::read(&mut BitReader::new(letter.bytes))).transpose()? {
             Some(Notice::Call(header)) => header.after,
-            Some(Notice::Stream(_)) => return self.open(letter, sink),
+            Some(Notice::Stream(_) | Notice::Truth { .. }) => return self.open(letter, sink),
             Some(_) => return Err(Malformed),
             None => 0,
         };
@@ -45,8 +45,17 @@ impl LocalWorld {
     }
 
     pub(in crate::client) fn on_state(&mut self, frame: &[u8], sink: &mut Sink) -> Result<bool, Malformed> {
-        let tell = |entity, pose, tick| sink.push(ClientEvent::Moved { entity, pose, tick });
-        self.mirror.on_state(frame, &self.quantisers, tell)
+        let kept = self.mirror.on_state(frame, &self.quantisers, |Update { slot, pose, is_teleport }| {
+            sink.push(ClientEvent::Moved {
+                entity: slot.entity,
+                pose,
+                tick: slot.tick,
+                time: slot.state.time(),
+                is_teleport,
+            });
+        })?;
+        self.heard = kept;
+        Ok(kept.is_some())
     }
 
     fn open(&mut self, Letter { channel, is_control, bytes }: Letter, sink: &mut Sink) -> Result<(), Malformed> {
@@ -67,6 +76,9 @@ impl LocalWorld {
             Notice::Roster(peer, line) => self.on_roster(peer, line, sink)?,
             Notice::Call(header) => self.on_call(header, bits, sink)?,
             Notice::Stream(tick) => self.on_stream(tick, bits, sink)?,
+            Notice::Truth { entity, tick, received, state } => {
+                self.on_truth((entity, tick, received), &state, bits, sink)?
+            }
         }
         Ok(())
     }

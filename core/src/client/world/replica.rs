@@ -1,9 +1,10 @@
 //! One entity, as a client holds it.
 
 use crate::base::{EntityId, MapId, Tick};
+use crate::motion::Prediction;
 use crate::replicate::Standing;
 use crate::schema::KindId;
-use crate::world::{EntityInfo, Quantised, Variables};
+use crate::world::{EntityInfo, Stance, Variables};
 
 pub(in crate::client) struct Replica {
     pub(in crate::client) kind: KindId,
@@ -14,8 +15,14 @@ pub(in crate::client) struct Replica {
     pub(super) scene_key: u64,
     /// `None` until the server has confirmed the client's own spawn, and after it has left.
     pub(super) slot: Option<u32>,
-    /// Its pose while it has no slot.
-    pub(super) pose: Quantised,
+    /// Its pose while it has no slot, or is predicted.
+    pub(super) stance: Stance,
+    pub(super) prediction: Option<Box<Prediction>>,
+    /// For a predicted one: the server's count of teleports, and whether one is yet to be shown.
+    pub(super) jumps: u8,
+    pub(super) has_jumped: bool,
+    /// It is a predicted spawn that the server has not taken over.
+    pub(super) is_foreseen: bool,
     /// The number of the batch that bound it, and the tick of the pose that it came with.
     pub(super) bound_at: u64,
     pub(super) tick: Tick,
@@ -41,7 +48,11 @@ impl Replica {
             parent: None,
             scene_key,
             slot: None,
-            pose: Quantised::ZERO,
+            stance: Stance::default(),
+            prediction: None,
+            jumps: 0,
+            has_jumped: false,
+            is_foreseen: false,
             bound_at: 0,
             tick: Tick(0),
             stream_tick: Tick(0),
@@ -51,6 +62,11 @@ impl Replica {
             is_claiming: false,
             is_giving: false,
         }
+    }
+
+    /// Whether the client's poses for it stay with the client.
+    pub(super) fn is_local(&self) -> bool {
+        self.is_foreseen || self.prediction.is_some()
     }
 
     pub(in crate::client) fn info(&self) -> EntityInfo {

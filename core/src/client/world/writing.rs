@@ -14,13 +14,19 @@ fn is_streamed(variable: &Variable) -> bool {
 impl LocalWorld {
     pub(in crate::client) fn edit(&mut self, entity: EntityId, id: VariableId, edit: Edit) -> Result<()> {
         let variable = self.schema.variable_of(self.get(entity)?.kind, id)?;
-        if variable.writer != Writer::Owner {
+        if variable.writer != Writer::Owner && !variable.predicted {
             return Err(Error::NotAllowed(
                 "only the server writes this variable; call an RPC, or make its writer the owner",
             ));
         }
         self.owned(entity)?;
         let replica = self.entities.get_mut(&entity).ok_or(Error::UnknownEntity(entity))?;
+        if variable.predicted {
+            return replica
+                .variables
+                .edit((id.index(), variable), edit, (0, &mut self.workspace), &mut |_| {})
+                .map(drop);
+        }
         if replica.variables.edit(
             (id.index(), variable),
             edit,
@@ -35,7 +41,8 @@ impl LocalWorld {
 
     /// Comes before the connection's flush.
     pub(in crate::client) fn begin_flush(&mut self, link: &mut Connection) {
-        self.departed.clear();
+        self.departed.retain(|&entity, _| self.holding.has(entity));
+        self.queue_inputs(link);
         self.steering.begin_flush(link.first_unresolved(), &self.schema, self.tick_rate);
         // Writes join channel 0 only as fast as they leave it, and merge meanwhile.
         if !self.dirty.is_empty() && link.control_sent() >= self.written {

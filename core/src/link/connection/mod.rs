@@ -71,6 +71,9 @@ pub(crate) trait Listener {
 pub(crate) trait StateSource {
     fn has_more(&self) -> bool;
 
+    /// The bytes that its next pose is sure to fit.
+    fn least_room(&self) -> usize;
+
     /// Writes into the room that is left in packet `number`, and returns the bytes used.
     fn write(&mut self, number: u64, room: &mut [u8]) -> usize;
 }
@@ -234,6 +237,15 @@ impl Connection {
     /// The other side has acted on channel 0 up to this position.
     pub(crate) fn control_delivered(&self) -> u64 {
         self.channels.ordered().delivered()
+    }
+
+    pub(crate) fn round_trip(&self) -> Duration {
+        self.recovery.round_trip.smoothed()
+    }
+
+    /// How many packets the other side has sent, as far as any has come, and how many of them have.
+    pub(crate) fn arrivals(&self) -> (u64, u64) {
+        (self.received.expected(), self.totals.packets_received)
     }
 
     /// The bytes that the next flush may send.

@@ -18,8 +18,6 @@ const MIN_STATE_ROOM: usize = 24;
 const MAX_PADDING: usize = 32;
 /// How soon a carrier that had no room is tried again, if no ack comes first.
 const CARRIER_RETRY: Duration = Duration::from_millis(50);
-/// Poses may overdraw the room that is left by up to this, which any one of them fits.
-const MIN_STATE_BUDGET: usize = 160;
 
 /// What one packet is made of.
 #[derive(Default)]
@@ -151,7 +149,7 @@ impl Connection {
         for &class in recipe.classes {
             self.channels.write(class, &mut out, &mut self.recovery.sent);
         }
-        let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES).max(MIN_STATE_BUDGET);
+        let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES);
         let has_state = recipe.state.is_some_and(|state| write_state(state, number, budget, &mut out));
         // What the cap cannot hold back does not count, or acks alone could use all of it up.
         if out.len() > bare_len {
@@ -183,7 +181,8 @@ fn write_state(state: &mut dyn StateSource, number: u64, budget: usize, out: &mu
     if out.remaining() < MIN_STATE_ROOM {
         return false;
     }
-    let room = out.remaining().min(budget);
+    // Poses may overdraw the cap, by as much as lets one of them fit.
+    let room = out.remaining().min(budget.max(state.least_room() + 1));
     let len = state.write(number, &mut out.room()[1..room]);
     if len > 0 {
         out.put_u8(STATE);

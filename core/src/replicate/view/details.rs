@@ -4,7 +4,7 @@ use super::slot::{Slot, Told, Use};
 use super::{Composer, View};
 use crate::base::EntityId;
 use crate::replicate::records::{announce_variable, write_slot_reference};
-use crate::replicate::{Placing, Record, Standing};
+use crate::replicate::{Placing, Record, Standing, write_extras};
 use crate::schema::{Naming, Readers, SyncMode, Variable, Writer};
 use crate::wire::BitBuffer;
 use crate::world::{Cell, World};
@@ -36,6 +36,7 @@ fn lack(variable: &Variable, cell: &Cell, (told, is_owner): (&Told, bool), is_st
         SyncMode::Off if cell.changed <= told.version && !is_writer && is_stale() => Lack::Whole,
         SyncMode::Off => Lack::Nothing,
         _ if is_overruled => Lack::Whole,
+        _ if is_owner && variable.predicted => Lack::Nothing,
         // Once the owner has written to the copy that it has now, that is the newer one.
         _ if is_writer => {
             if cell.changed <= cell.epoch.max(told.first_version) && is_stale() {
@@ -67,7 +68,7 @@ impl Composer<'_> {
         let standing = Some(Standing { owner: entity.owner, tenure, is_locked, is_player }).filter(|&standing| {
             if told.version == 0 { standing != Standing::default() } else { details.standing > told.version }
         });
-        let is_steered = is_owner && definition.kind.is_moved_by_owner();
+        let is_steered = is_owner && definition.kind.is_steered_by_owner();
         let was_steered = self.view.slots[slot as usize].using == Use::Steered;
         let is_placed = told.version == 0
             || details.attached > told.version
@@ -96,6 +97,9 @@ impl Composer<'_> {
         let mut lacks = lacks.filter(|&(.., lack)| lack != Lack::Nothing).peekable();
         if standing.is_some() || placing.is_some() || lacks.peek().is_some() {
             self.record(slot, &Record::Details { standing, placing });
+            if is_placed {
+                write_extras(world.extras(index), &mut self.draft.out);
+            }
             let (naming, out, mut next) = (BySlot(self.view, world), &mut self.draft.out, 0);
             for (place, variable, cell, lack) in lacks {
                 announce_variable(Some(place), &mut next, out);

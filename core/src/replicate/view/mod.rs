@@ -19,7 +19,7 @@ use self::slot::{Slot, Told, Use};
 use super::ledger::Ledger;
 use super::updates::Due;
 use super::{Encoder, MAX_VIEW};
-use crate::base::PeerId;
+use crate::base::{PeerId, Tick};
 use crate::link::Connection;
 use crate::wire::{BitBuffer, prefetch};
 use crate::world::{Seen, World};
@@ -61,6 +61,11 @@ pub(crate) struct View {
     rankings: [u8; 3],
     /// The same for the entity that the next fair turn of binds starts at.
     bind_from: u32,
+    /// The tick of the last state frame, and how many there have been, as far as that counts.
+    framed_at: Tick,
+    frames: u8,
+    /// The peer has sent moves or requests since the last flush.
+    pub(crate) is_sending: bool,
     ledger: Ledger,
 }
 

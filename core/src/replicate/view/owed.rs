@@ -3,8 +3,13 @@
 use super::{Scratch, View};
 use crate::link::StateSource;
 use crate::replicate::Encoder;
+use crate::replicate::extras_codec::MAX_PART_BYTES;
+use crate::replicate::pose_codec::MAX_STATE_BYTES;
 use crate::replicate::updates::{Due, UpdateWriter};
 use crate::world::World;
+
+/// A new client gets so many ticks in a row, to set its clock by.
+const FIRST_FRAMES: u8 = 8;
 
 pub(crate) struct Owed<'a> {
     view: &'a mut View,
@@ -12,19 +17,25 @@ pub(crate) struct Owed<'a> {
     encoder: &'a mut Encoder,
     slots: &'a [Due],
     written: usize,
+    /// A frame has to go even with no pose in it, for the client's clock.
+    owes_tick: bool,
 }
 
 impl View {
     /// The updates that [`update`](Self::update) has just found.
     pub(crate) fn owed<'a>(&'a mut self, world: &'a World, encoder: &'a mut Encoder, scratch: &'a Scratch) -> Owed<'a> {
-        Owed { view: self, world, encoder, slots: &scratch.owed, written: 0 }
+        // A client that sends anyway is sent acks anyway, and has most need of a good clock. Otherwise the tick goes
+        // just ahead of the keep-alive, in place of that.
+        let is_stale = (world.tick().0 - self.framed_at.0) * 10 >= 9 * u64::from(world.tick_rate);
+        let owes_tick = std::mem::take(&mut self.is_sending) || is_stale || self.frames < FIRST_FRAMES;
+        Owed { view: self, world, encoder, slots: &scratch.owed, written: 0, owes_tick }
     }
 }
 
 impl Owed<'_> {
     /// Returns the number of poses that were written.
     pub(crate) fn finish(self) -> usize {
-        let is_short = self.has_more();
+        let is_short = self.written < self.slots.len();
         if is_short || self.view.shortage.is_some() {
             for (place, due) in self.slots.iter().enumerate() {
                 let wait = &mut self.view.told[due.slot as usize].pose_wait;
@@ -46,7 +57,11 @@ const SHORTAGE_TICKS: u64 = 61;
 
 impl StateSource for Owed<'_> {
     fn has_more(&self) -> bool {
-        self.written < self.slots.len()
+        self.written < self.slots.len() || self.owes_tick
+    }
+
+    fn least_room(&self) -> usize {
+        MAX_STATE_BYTES + 24 + self.encoder.most_parts * MAX_PART_BYTES
     }
 
     fn write(&mut self, number: u64, room: &mut [u8]) -> usize {
@@ -58,6 +73,10 @@ impl StateSource for Owed<'_> {
             self.written += 1;
             self.written += out.put_usual(&self.slots[self.written..], self.encoder);
         }
-        out.finish()
+        let len = out.finish(std::mem::take(&mut self.owes_tick));
+        if len > 0 {
+            (self.view.framed_at, self.view.frames) = (self.world.tick(), self.view.frames.saturating_add(1));
+        }
+        len
     }
 }

@@ -118,6 +118,16 @@ impl Variables {
         crate::schema::patch_header(&mut out[start..], self.0.len());
     }
 
+    /// Replaces `out` with the flat forms of the predicted ones.
+    pub(crate) fn store_predicted(&self, declared: &[Variable], out: &mut Vec<u8>) {
+        out.clear();
+        self.0
+            .iter()
+            .zip(declared)
+            .filter(|(_, it)| it.predicted)
+            .for_each(|(cell, _)| out.extend_from_slice(cell.flat()));
+    }
+
     /// Makes a game's write, and says whether that changed anything.
     pub(crate) fn edit(
         &mut self,
