@@ -79,6 +79,24 @@
 // The most entities that one peer can see.
 #define TW_MAX_VIEW 262144
 
+// The most child poses that a kind has.
+#define TW_MAX_CHILD_POSES 8
+
+// The size of the largest input.
+#define TW_MAX_INPUT_BYTES 256
+
+// How much a `TwMoment` grows from one tick to the next.
+#define TW_MOMENTS_PER_TICK 65536
+
+// The x axis, in a sum of axes.
+#define TW_AXIS_X 1
+
+// The y axis, in a sum of axes.
+#define TW_AXIS_Y 2
+
+// The z axis, in a sum of axes.
+#define TW_AXIS_Z 4
+
 // No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
 #define TW_NO_ID 4294967295
 
@@ -248,7 +266,7 @@ enum TwEventType
     TW_EVENT_TYPE_PEER_DISCONNECTED = 3,
     // A peer sent a message. Sets: peer, channel, data.
     TW_EVENT_TYPE_PEER_MESSAGE = 4,
-    // A peer moved an entity that it owns. Sets: peer, entity, pose.
+    // A peer moved an entity that it owns. Sets: peer, entity, time, pose.
     TW_EVENT_TYPE_PEER_MOVED = 5,
     // A peer asked for what it has no right to, or sent something malformed. Sets: peer, entity or 0, action, denial.
     TW_EVENT_TYPE_PEER_DENIED = 6,
@@ -272,7 +290,7 @@ enum TwEventType
     TW_EVENT_TYPE_PEER_PARENT_CHANGED = 15,
     // An owner wrote a variable. Sets: peer, entity, kind, variable, change, and values: the key, the old and the new.
     TW_EVENT_TYPE_PEER_CHANGED = 16,
-    // A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+    // A peer called an RPC. Sets: peer, entity, viewpoint, kind, rpc, target, target_peer, and values: the arguments.
     TW_EVENT_TYPE_PEER_CALLED = 17,
     // The client has joined. Sets: peer, which is its own id.
     TW_EVENT_TYPE_CONNECTED = 256,
@@ -289,7 +307,7 @@ enum TwEventType
     // An entity came into view. Sets: entity, kind, pose, tick, is_player, parent, scene_key, peer, which is its owner
     // or 0, and values: its variables, in the order of the schema.
     TW_EVENT_TYPE_ENTERED = 262,
-    // An entity in view moved. Sets: entity, pose, tick.
+    // An entity in view moved. Sets: entity, time, is_teleport, pose, tick.
     TW_EVENT_TYPE_MOVED = 263,
     // An entity went out of view, or was despawned. Sets: entity, kind.
     TW_EVENT_TYPE_LEFT = 264,
@@ -317,6 +335,10 @@ enum TwEventType
     TW_EVENT_TYPE_ROSTER_CHANGED = 275,
     // A peer has left the roster. Sets: peer.
     TW_EVENT_TYPE_ROSTER_LEFT = 276,
+    // The server's state of a predicted entity differs from the client's, so take the correction. Sets: entity, tick.
+    TW_EVENT_TYPE_MISPREDICTED = 277,
+    // A predicted spawn is the server's entity from now on. Stop moving it, and show its samples. Sets: entity.
+    TW_EVENT_TYPE_TAKEN_OVER = 278,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -461,6 +483,8 @@ enum TwPeerAction
     TW_PEER_ACTION_PARENT = 9,
     // Switching a group on or off.
     TW_PEER_ACTION_GROUP = 10,
+    // Sending inputs for a predicted entity.
+    TW_PEER_ACTION_INPUT = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -519,6 +543,8 @@ enum TwAuthority
     TW_AUTHORITY_SERVER = 0,
     // Its owner, if it has one. The server can step in.
     TW_AUTHORITY_OWNER = 1,
+    // The server, by its owner's inputs. The owner applies those at once too, and is corrected where it was wrong.
+    TW_AUTHORITY_PREDICTED = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -639,6 +665,27 @@ typedef uint32_t TwGridPlane;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The shape of a hitbox.
+enum TwHitboxShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A ball.
+    TW_HITBOX_SHAPE_SPHERE = 0,
+    // A cylinder along y, with round ends.
+    TW_HITBOX_SHAPE_CAPSULE = 1,
+    // A box.
+    TW_HITBOX_SHAPE_BOX = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwHitboxShape TwHitboxShape;
+#else
+typedef uint32_t TwHitboxShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What becomes of an entity when its owner leaves the server.
 enum TwOnLeave
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -718,6 +765,31 @@ enum TwRequests
 typedef enum TwRequests TwRequests;
 #else
 typedef uint32_t TwRequests;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a client turns the poses that arrive into one for each frame.
+enum TwSmoothingMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The latest pose, as it is.
+    TW_SMOOTHING_MODE_DIRECT = 0,
+    // It eases toward the latest pose.
+    TW_SMOOTHING_MODE_FOLLOW = 1,
+    // The poses are played back after a delay.
+    TW_SMOOTHING_MODE_INTERPOLATE = 2,
+    // The latest pose is carried on to the present by its velocity.
+    TW_SMOOTHING_MODE_PREDICT = 3,
+    // Timed as interpolation is, and the game also gets the two poses around that time, to blend as it likes.
+    TW_SMOOTHING_MODE_CUSTOM = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TwSmoothingMode TwSmoothingMode;
+#else
+typedef uint32_t TwSmoothingMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -982,6 +1054,8 @@ typedef struct TwClientStats {
     uint64_t pose_updates;
     // Calls that came, on a channel other than 0, after their entity had left.
     uint64_t calls_dropped;
+    // Corrections of predicted entities that the game has taken.
+    uint64_t corrections;
 } TwClientStats;
 
 // An IP address and a port.
@@ -1042,6 +1116,10 @@ typedef struct TwPose {
     struct TwQuat rotation;
     // In metres a second.
     struct TwVec3 velocity;
+    // The axis that it turns about, with the length of its radians a second. Only some kinds send it.
+    struct TwVec3 angular_velocity;
+    // Only some kinds send it. 0, 0, 0 is taken as 1, 1, 1, so a pose can leave it out.
+    struct TwVec3 scale;
 } TwPose;
 
 // What a new entity starts with.
@@ -1056,6 +1134,11 @@ typedef struct TwSpawn {
     TwEntityId parent;
     // For an entity that is in the level already, a number that names it on every machine. Otherwise 0.
     uint64_t scene_key;
+    // For the server: the id of a spawn that a peer has predicted, or 0. The entity takes that id, and that one's
+    // place.
+    TwEntityId replaces;
+    // The peer that has predicted `replaces`.
+    TwPeerId replaces_peer;
     // The variables that get a first value. The rest start at their defaults.
     const TwVariableId *variables;
     // The value for each of `variables`.
@@ -1094,6 +1177,36 @@ typedef struct TwEntityInfo {
     // A flag: whether requests to own it are denied.
     uint32_t is_locked;
 } TwEntityInfo;
+
+// How a client's clock is doing.
+typedef struct TwClockStats {
+    // The size of this struct.
+    uint32_t size;
+    // The share of the server's packets that is lost, from 0 to 1.
+    float loss;
+    // How long after their usual arrival interpolated poses are shown.
+    uint64_t delay_us;
+    // What that delay is on its way to.
+    uint64_t target_delay_us;
+    // Half the mean round trip.
+    uint64_t one_way_us;
+    // The mean deviation of a tick's arrival.
+    uint64_t jitter_us;
+} TwClockStats;
+
+// A moment on the server's timeline, in ticks times `TW_MOMENTS_PER_TICK`. A tick's own moment is its flush.
+typedef uint64_t TwMoment;
+
+// What a client had on its screen when it acted. The server can look at the world as it was then. This struct never
+// grows.
+typedef struct TwViewpoint {
+    // The server's time then, as the client reckoned it.
+    TwMoment time;
+    // The moment that the poses which were just arriving were from.
+    TwMoment arrival;
+    // The moment that interpolated entities were shown at.
+    TwMoment render;
+} TwViewpoint;
 
 // The settings of a loop.
 typedef struct TwLoopConfig {
@@ -1156,6 +1269,8 @@ typedef struct TwServerConfig {
     uint32_t max_client_spawns;
     // Fills what would be padding. Leave it 0.
     uint32_t reserved;
+    // How far back in time a peer's viewpoint can reach. An older one counts as this old.
+    uint64_t max_rewind_us;
 } TwServerConfig;
 
 // The settings of a client.
@@ -1247,20 +1362,6 @@ typedef struct TwKind {
     float priority;
 } TwKind;
 
-// How a kind's poses are sent.
-typedef struct TwPoseSettings {
-    // The size of this struct.
-    uint32_t size;
-    // A value of `TwSyncMode`.
-    uint32_t sync;
-    // A value of `TwAuthority`.
-    uint32_t authority;
-    // The step of a position, in metres. A velocity is kept to one such step a tick.
-    float position_precision;
-    // How far a rotation may be off, in degrees.
-    float rotation_precision;
-} TwPoseSettings;
-
 // A value that each entity of a kind has, and that is kept in step.
 typedef struct TwVariable {
     // The size of this struct.
@@ -1275,6 +1376,10 @@ typedef struct TwVariable {
     uint32_t readers;
     // A value of `TwSyncMode`.
     uint32_t sync;
+    // A flag: whether the owner of a predicted entity predicts it too, and is corrected along with the pose.
+    uint32_t predicted;
+    // A flag: whether clients can sample it at the moment that its entity is shown at. It has to be numeric.
+    uint32_t interpolate;
 } TwVariable;
 
 // A call on an entity, from one side to another.
@@ -1300,6 +1405,58 @@ typedef struct TwRpc {
     // Fills what would be padding. Leave it 0.
     uint32_t reserved;
 } TwRpc;
+
+// An input to apply again. This struct never grows.
+typedef struct TwReplayInput {
+    // The tick that it was recorded for.
+    TwTick tick;
+    // The game's own bytes.
+    const uint8_t *data;
+    // How many bytes `data` has.
+    uint32_t data_size;
+    // Fills what would be padding.
+    uint32_t reserved;
+} TwReplayInput;
+
+// What there is to do after a correction. This struct never grows.
+typedef struct TwReplay {
+    // The tick whose state the entity has been put back to, or 0.
+    TwTick tick;
+    // Each input since, oldest first.
+    const struct TwReplayInput *inputs;
+    // How many `inputs` there are.
+    uint32_t input_count;
+    // A flag: whether there was a correction. There can be one with no inputs.
+    uint32_t is_corrected;
+} TwReplay;
+
+// What an owner asks of its predicted entity for one tick.
+typedef struct TwInput {
+    // The entity.
+    TwEntityId entity;
+    // Its owner.
+    TwPeerId peer;
+    // The tick that the next flush sends.
+    TwTick tick;
+    // What the owner saw when it made the input.
+    struct TwViewpoint viewpoint;
+    // The game's own bytes.
+    const uint8_t *data;
+    // How many bytes `data` has.
+    uint32_t data_size;
+    // Fills what would be padding.
+    uint32_t reserved;
+} TwInput;
+
+// The inputs of one tick. Inputs may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+typedef struct TwInputBatch {
+    // The first input.
+    const struct TwInput *first;
+    // How many there are.
+    uint32_t count;
+    // The bytes from one to the next.
+    uint32_t stride;
+} TwInputBatch;
 
 // A public key as text.
 typedef struct TwKeyText {
@@ -1367,6 +1524,30 @@ typedef struct TwPeerInfo {
     TwEntityId player;
 } TwPeerInfo;
 
+// Where a part of an entity, such as a turret, is on that entity. This struct never grows.
+typedef struct TwChildPose {
+    // In metres.
+    struct TwVec3 position;
+    // Which way it faces.
+    struct TwQuat rotation;
+} TwChildPose;
+
+// What the server lets one entity's owner do.
+typedef struct TwLimits {
+    // The size of this struct.
+    uint32_t size;
+    // A flag: whether `max_speed` counts, in place of the kind's.
+    uint32_t has_max_speed;
+    // The most metres a second.
+    float max_speed;
+    // A flag: whether it has to stay within the bounds, as well as within its map's.
+    uint32_t has_bounds;
+    // The lowest corner of the bounds.
+    struct TwVec3 bounds_min;
+    // The highest corner of the bounds.
+    struct TwVec3 bounds_max;
+} TwLimits;
+
 // The rest of an event. It may grow.
 typedef struct TwEventDetails {
     // An entity's variables, a call's arguments, or a change's key, old value and new value, of which any can be none.
@@ -1381,6 +1562,8 @@ typedef struct TwEventDetails {
     TwPeerId previous_owner;
     // The peer that `target` names, or 0.
     TwPeerId target_peer;
+    // When the caller made its call, and what it saw then.
+    struct TwViewpoint viewpoint;
     // How many `values` there are.
     uint32_t value_count;
     // The entity's kind, or `TW_NO_ID`.
@@ -1426,6 +1609,8 @@ typedef struct TwEvent {
     TwEntityId entity;
     // The server tick whose state the pose is.
     TwTick tick;
+    // When whoever moves the entity took the pose.
+    TwMoment time;
     // The entity's pose.
     struct TwPose pose;
     // More about the reason, or a map's name. It may have come from the other side. Never null.
@@ -1436,10 +1621,12 @@ typedef struct TwEvent {
     const uint8_t *data;
     // How many bytes `data` has.
     uint32_t data_size;
+    // A flag: whether the entity has been teleported since its last pose.
+    uint32_t is_teleport;
     // The channel of a message.
     TwChannel channel;
     // Fills what would be padding.
-    uint8_t reserved[3];
+    uint8_t reserved[7];
 } TwEvent;
 
 // The events of one poll. Events may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
@@ -1474,6 +1661,69 @@ typedef struct TwConditions {
     uint32_t reserved;
 } TwConditions;
 
+// How a client shows an entity that it does not move itself. Start from `tw_smoothing_for_mode`. This struct never
+// grows.
+typedef struct TwSmoothing {
+    // A value of `TwSmoothingMode`.
+    uint32_t mode;
+    // When following, the gap shrinks by a factor of e this many times a second.
+    float follow_rate;
+    // A jump of more metres than this is not smoothed.
+    float snap_distance;
+    // A flag: whether `delay_us` counts. Otherwise the delay adapts to the link.
+    uint32_t has_delay;
+    // When interpolating and in the custom mode, how long after their usual arrival poses are shown.
+    uint64_t delay_us;
+    // How long an entity goes on by its velocity when its poses run out.
+    uint64_t max_extrapolation_us;
+    // The time in which an error shrinks by a factor of e.
+    uint64_t correction_time_us;
+} TwSmoothing;
+
+// How a kind's poses are sent and shown.
+typedef struct TwPoseSettings {
+    // The size of this struct.
+    uint32_t size;
+    // A value of `TwSyncMode`.
+    uint32_t sync;
+    // A value of `TwAuthority`.
+    uint32_t authority;
+    // A sum of `TW_AXIS_` values: the axes of position and velocity that are sent. The others read as 0.
+    uint32_t position_axes;
+    // The same for the axes that rotation is sent about.
+    uint32_t rotation_axes;
+    // The same for the axes of scale. The others read as 1.
+    uint32_t scale_axes;
+    // The step of a position, in metres. A velocity is kept to one such step a tick.
+    float position_precision;
+    // How far a rotation may be off, in degrees.
+    float rotation_precision;
+    // The step of a scale.
+    float scale_precision;
+    // A new pose is passed over while it is within so many metres of the last, and within the other two thresholds.
+    float position_threshold;
+    // The same in degrees.
+    float rotation_threshold;
+    // The same for scale.
+    float scale_threshold;
+    // A flag: whether angular velocity is sent, which things that spin fast need. Otherwise it reads as 0.
+    uint32_t angular_velocity;
+    // A flag: whether `max_speed` counts.
+    uint32_t has_max_speed;
+    // The most metres a second at which an owner may move it.
+    float max_speed;
+    // If it is predicted, an error of up to so many metres is not corrected. One position step always passes.
+    float tolerance;
+    // A flag: whether a client holds its events until the entity is shown at their tick.
+    uint32_t hold_events;
+    // How many `children` there are, at most `TW_MAX_CHILD_POSES`.
+    uint32_t child_count;
+    // How clients show it, unless one sets otherwise for an entity.
+    struct TwSmoothing smoothing;
+    // The names of its child poses, such as a turret's.
+    const char *const *children;
+} TwPoseSettings;
+
 // How far a reliable message that spans packets has come. Both are 0 while no such message is on its way.
 typedef struct TwProgress {
     // The bytes that have arrived without a gap.
@@ -1481,6 +1731,70 @@ typedef struct TwProgress {
     // The message's size.
     uint32_t total;
 } TwProgress;
+
+// A part of an entity that can be hit. It grows with the entity's scale. This struct never grows.
+typedef struct TwHitbox {
+    // What the game calls it. Null is the empty name.
+    const char *name;
+    // A value of `TwHitboxShape`.
+    uint32_t shape;
+    // Of a sphere or a capsule.
+    float radius;
+    // A capsule's whole length, ends included.
+    float height;
+    // A box's whole size along each axis.
+    struct TwVec3 box_size;
+    // Where its centre is on the entity, or on the child pose that it follows.
+    struct TwVec3 position;
+    // How it is turned there.
+    struct TwQuat rotation;
+    // A flag: whether it follows a child pose.
+    uint32_t has_child;
+    // The index of that child pose.
+    uint32_t child;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+} TwHitbox;
+
+// A line to cast. This struct never grows.
+typedef struct TwRay {
+    // An entity that it passes through, with all that is attached to it, or 0.
+    TwEntityId skip;
+    // Where it starts.
+    struct TwVec3 origin;
+    // Which way it goes. It need not be normalised.
+    struct TwVec3 direction;
+    // How many metres it reaches. Cut it short at the nearest wall.
+    float distance;
+    // Fills what would be padding. Leave it 0.
+    uint32_t reserved;
+} TwRay;
+
+// A hitbox that a ray or a sphere has met. This struct never grows.
+typedef struct TwHit {
+    // The entity, or 0 for a ray that has met nothing.
+    TwEntityId entity;
+    // The hitbox's name, which is lent until the next call on this loop that lends. Never null.
+    const char *name;
+    // The hitbox's place among the entity's.
+    uint32_t index;
+    // Where the ray enters it, or its point nearest to the sphere's centre.
+    struct TwVec3 point;
+    // The metres from the ray's origin, or from that centre, to there.
+    float distance;
+    // Fills what would be padding.
+    uint32_t reserved;
+} TwHit;
+
+// A ball to test for overlaps. This struct never grows.
+typedef struct TwSphere {
+    // An entity that it ignores, with all that is attached to that, or 0.
+    TwEntityId skip;
+    // Where it is.
+    struct TwVec3 centre;
+    // In metres.
+    float radius;
+} TwSphere;
 
 // One peer in the roster.
 typedef struct TwRosterEntry {
@@ -1505,6 +1819,38 @@ typedef struct TwRosterBatch {
     // The bytes from one to the next.
     uint32_t stride;
 } TwRosterBatch;
+
+// For the custom mode: the poses around the moment that an entity is shown at. With none after it, both are the same.
+typedef struct TwSpan {
+    // The pose at or before that moment.
+    struct TwPose from;
+    // The pose after it.
+    struct TwPose to;
+    // How far the moment is from the one to the other, from 0 to 1.
+    float fraction;
+    // The seconds between the two.
+    float seconds;
+} TwSpan;
+
+// Where to show one entity in a frame. This struct never grows.
+typedef struct TwSample {
+    // The entity.
+    TwEntityId entity;
+    // What the pose is relative to, or 0. It changes when the entity is shown at that time, which is after the event.
+    TwEntityId parent;
+    // The moment that it is shown at.
+    TwMoment time;
+    // Its smoothed pose.
+    struct TwPose pose;
+    // In the custom mode, the two poses around `time`. Otherwise null.
+    const struct TwSpan *span;
+    // Its smoothed child poses, in the order of its kind's, or null if it has none.
+    const struct TwChildPose *children;
+    // How many `children` there are.
+    uint32_t child_count;
+    // A flag: whether it has jumped since the last frame, so that trails and the like should start again.
+    uint32_t is_teleport;
+} TwSample;
 
 // A server's totals since it started.
 typedef struct TwServerStats {
@@ -1784,6 +2130,22 @@ TwStatus tw_client_find_scene_entity(TwClient client, uint64_t scene_key, TwEnti
 // Gives the client's player, or 0 while none is in view.
 TwStatus tw_client_get_player(TwClient client, TwEntityId *player);
 
+// Readies the struct for a call to fill in. `size` is `sizeof(TwClockStats)`.
+TwStatus tw_clock_stats_default(struct TwClockStats *stats, uint32_t size);
+
+// Gives the server's time at `now_us`, which here and in every such call is from `tw_loop_get_time`. It never runs
+// backwards: it runs slightly fast or slow to correct itself.
+// `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+TwStatus tw_client_get_server_time(TwClient client, uint64_t now_us, TwMoment *time, uint32_t *is_known);
+
+// Gives what the client has on its screen. Calls and inputs carry it by themselves.
+// `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+TwStatus tw_client_get_viewpoint(TwClient client, uint64_t now_us, struct TwViewpoint *viewpoint, uint32_t *is_known);
+
+// Gives how the clock is doing.
+// `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+TwStatus tw_client_get_clock_stats(TwClient client, uint64_t now_us, struct TwClockStats *stats, uint32_t *is_known);
+
 // Fills in the default settings. `size` is `sizeof(TwLoopConfig)`.
 TwStatus tw_loop_config_default(struct TwLoopConfig *config, uint32_t size);
 
@@ -1813,14 +2175,36 @@ TwStatus tw_client_push(TwClient client, const uint8_t *data, uint32_t size);
 // Fills in the defaults. `size` is `sizeof(TwKind)`.
 TwStatus tw_kind_default(struct TwKind *kind, uint32_t size);
 
-// Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
-TwStatus tw_pose_settings_default(struct TwPoseSettings *pose, uint32_t size);
-
 // Fills in the defaults. `size` is `sizeof(TwVariable)`.
 TwStatus tw_variable_default(struct TwVariable *variable, uint32_t size);
 
 // Fills in the defaults. `size` is `sizeof(TwRpc)`.
 TwStatus tw_rpc_default(struct TwRpc *rpc, uint32_t size);
+
+// Shows an entity that the server is expected to spawn, such as the client's own rocket. It exists on this client
+// alone, which can move it. Send its id to the server in a call or an input, for a spawn's `replaces`. If the server
+// refuses, or says nothing for two seconds, a denial follows and the entity leaves.
+TwStatus tw_client_predict_spawn(TwClient client, const struct TwSpawn *spawn, TwEntityId *entity);
+
+// Tells a client that an entity which it has predicted will not come, so that it removes that at once.
+TwStatus tw_server_refuse_prediction(TwServer server, TwPeerId peer, TwEntityId predicted);
+
+// Gives the next tick to make inputs for, and the flag `is_due`, which says whether there is one. Call it every frame
+// until there is none. These ticks run just far enough ahead of the server's for an input to be there in time.
+TwStatus tw_client_next_input_tick(TwClient client, uint64_t now_us, TwTick *tick, uint32_t *is_due);
+
+// Says that an input has led a predicted entity to the pose and the predicted variables that it has now. For a new
+// tick the input, of at most `TW_MAX_INPUT_BYTES`, is sent. For one that is being replayed, only the state is noted.
+TwStatus tw_client_record_input(TwClient client, TwEntityId entity, TwTick tick, const uint8_t *data, uint32_t size);
+
+// Says whether the server's state of a predicted entity has turned out to differ. If so, the entity has that state
+// now: apply each input of `replay` again, and record it. The inputs are lent until this is next called on the client.
+TwStatus tw_client_take_correction(TwClient client, TwEntityId entity, struct TwReplay *replay);
+
+// Gives the inputs for the tick that the next flush sends. Call it once before each flush, and move each entity by its
+// input. An entity has at most one, and none if that has not come in time. They are lent until this is next called on
+// the server.
+TwStatus tw_server_take_inputs(TwServer server, struct TwInputBatch *batch);
 
 // Reads a public key from 64 hexadecimal digits.
 TwStatus tw_public_key_parse(const char *text, struct TwPublicKey *key);
@@ -1942,6 +2326,39 @@ TwStatus tw_client_ready(TwClient client, TwMapId map);
 // Gives a flag: whether the client has said that it is ready in its present map.
 TwStatus tw_client_is_ready(TwClient client, uint32_t *is_ready);
 
+// Moves an entity, so that nobody sees it on the way there.
+TwStatus tw_server_teleport(TwServer server, TwEntityId entity, const struct TwPose *pose);
+
+// Gives the latest of one of an entity's child poses, by its index in the kind.
+TwStatus tw_server_get_child_pose(TwServer server, TwEntityId entity, uint32_t child, struct TwChildPose *pose);
+
+// Sets a child pose of an entity. It is a part of the entity's pose.
+TwStatus tw_server_set_child_pose(TwServer server, TwEntityId entity, uint32_t child, const struct TwChildPose *pose);
+
+// Moves an entity that the client moves or predicts, so that nobody sees it on the way there.
+TwStatus tw_client_teleport(TwClient client, TwEntityId entity, const struct TwPose *pose);
+
+// Gives the latest of one of an entity's child poses, by its index in the kind.
+TwStatus tw_client_get_child_pose(TwClient client, TwEntityId entity, uint32_t child, struct TwChildPose *pose);
+
+// Sets a child pose of an entity that the client moves or predicts. It is a part of the entity's pose.
+TwStatus tw_client_set_child_pose(TwClient client, TwEntityId entity, uint32_t child, const struct TwChildPose *pose);
+
+// Like `tw_client_set_poses`, for poses that are from another time than the last poll's, such as a physics step's.
+// `time_us` is on the clock of `tw_loop_get_time`.
+TwStatus tw_client_set_poses_at(TwClient client,
+                                const TwEntityId *entities,
+                                const struct TwPose *poses,
+                                uint32_t count,
+                                uint64_t time_us);
+
+// Fills in the defaults. `size` is `sizeof(TwLimits)`.
+TwStatus tw_limits_default(struct TwLimits *limits, uint32_t size);
+
+// Sets how fast and where an entity's owner may move it, or with null goes back to its kind's limit. A move beyond
+// that is denied, and the owner is put back.
+TwStatus tw_server_set_limits(TwServer server, TwEntityId entity, const struct TwLimits *limits);
+
 // Creates a loop on the real network. A null `config` gives the defaults.
 TwStatus tw_loop_create(const struct TwLoopConfig *config, TwLoop *net);
 
@@ -2038,6 +2455,9 @@ TwStatus tw_pose_within(const struct TwPose *pose, const struct TwPose *parent, 
 // Gives the pose that a child of `parent` needs, to be at `pose`.
 TwStatus tw_pose_relative_to(const struct TwPose *pose, const struct TwPose *parent, struct TwPose *result);
 
+// Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
+TwStatus tw_pose_settings_default(struct TwPoseSettings *pose, uint32_t size);
+
 // Gives how far the oldest undelivered message to a peer on a channel has come.
 TwStatus tw_server_get_send_progress(TwServer server, TwPeerId peer, TwChannel channel, struct TwProgress *progress);
 
@@ -2050,12 +2470,63 @@ TwStatus tw_client_get_send_progress(TwClient client, TwChannel channel, struct 
 // Gives how far the message that the server is sending on a channel has come.
 TwStatus tw_client_get_receive_progress(TwClient client, TwChannel channel, struct TwProgress *progress);
 
+// Gives an entity its hitboxes, and keeps its past from now on. With none, only the past is kept.
+TwStatus tw_server_set_hitboxes(TwServer server, TwEntityId entity, const struct TwHitbox *hitboxes, uint32_t count);
+
+// Gives what a peer is likely to have seen when it sent what has just arrived. A call or an input carries an exact
+// one.
+TwStatus tw_server_get_viewpoint(TwServer server, TwPeerId peer, struct TwViewpoint *viewpoint);
+
+// Gives where in its map an entity was on the screen of a viewpoint, at most `max_rewind_us` ago. Its hitboxes have to
+// be set first.
+TwStatus tw_server_get_pose_as_seen(TwServer server,
+                                    TwEntityId entity,
+                                    const struct TwViewpoint *viewpoint,
+                                    struct TwPose *pose);
+
+// Gives the first hitbox in a map that a ray meets, as they were at a viewpoint or, with null, as they are now.
+TwStatus tw_server_cast_ray(TwServer server,
+                            TwMapId map,
+                            const struct TwViewpoint *viewpoint,
+                            const struct TwRay *ray,
+                            struct TwHit *hit);
+
+// Lists the hitboxes in a map that a sphere touches, as they were at a viewpoint or, with null, as they are now.
+TwStatus tw_server_overlap_sphere(TwServer server,
+                                  TwMapId map,
+                                  const struct TwViewpoint *viewpoint,
+                                  const struct TwSphere *sphere,
+                                  struct TwHit *hits,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
 // Sets up to 256 bytes that the roster shows beside a peer, such as its name and team.
 TwStatus tw_server_set_roster_data(TwServer server, TwPeerId peer, const uint8_t *data, uint32_t size);
 
 // Gives every peer of the server, this one among them, if the server keeps a roster. The entries are lent until the
 // next call on this loop that lends.
 TwStatus tw_client_get_roster(TwClient client, struct TwRosterBatch *batch);
+
+// Lists a pose for this frame of every entity that the client does not move itself, and of those that it predicts, in
+// no particular order. Call it once a frame. Poses are kept for smoothing from the first call on. What the samples
+// point to is lent until this client's samples are next listed.
+TwStatus tw_client_sample(TwClient client,
+                          uint64_t now_us,
+                          struct TwSample *samples,
+                          uint32_t capacity,
+                          uint32_t *count);
+
+// Lists the samples of the last `tw_client_sample` again, for when they did not all fit. Sampling a second time would
+// lose their teleports.
+TwStatus tw_client_list_samples(TwClient client, struct TwSample *samples, uint32_t capacity, uint32_t *count);
+
+// Gives a variable as it was at the moment that its entity is shown at, if it is one that is interpolated, and
+// otherwise its latest value. What that points to is lent until the next call on this loop that lends.
+TwStatus tw_client_sample_variable(TwClient client,
+                                   uint64_t now_us,
+                                   TwEntityId entity,
+                                   TwVariableId variable,
+                                   struct TwValue *value);
 
 // Creates a schema with no kinds.
 TwStatus tw_schema_create(TwSchema *schema);
@@ -2122,7 +2593,7 @@ TwStatus tw_schema_list_rpcs(TwSchema schema, TwKindId kind, TwRpcId *rpcs, uint
 // Gives a kind's settings. Its name is lent until the schema is destroyed.
 TwStatus tw_schema_get_kind(TwSchema schema, TwKindId id, struct TwKind *kind);
 
-// Gives how a kind's poses are sent.
+// Gives how a kind's poses are sent and shown. Its children's names are lent until the schema is destroyed.
 TwStatus tw_schema_get_pose_settings(TwSchema schema, TwKindId kind, struct TwPoseSettings *pose);
 
 // Gives a variable's settings. Its name and its type are lent until the schema is destroyed.
@@ -2304,6 +2775,13 @@ TwStatus tw_sim_change_address(TwSim sim, TwLoop net);
 
 // Makes a name stand for IP addresses, which spaces separate. Only `localhost` is known otherwise.
 TwStatus tw_sim_set_name(TwSim sim, const char *name, const char *addresses);
+
+// Gives a `TwSmoothingMode` with the default settings.
+TwStatus tw_smoothing_for_mode(uint32_t mode, struct TwSmoothing *smoothing);
+
+// Sets how this client shows one entity while that is in view, or with null goes back to its kind's way. Lag
+// compensation still goes by the kind.
+TwStatus tw_client_set_smoothing(TwClient client, TwEntityId entity, const struct TwSmoothing *smoothing);
 
 // Fills in the defaults. `size` is `sizeof(TwSpawn)`.
 TwStatus tw_spawn_default(struct TwSpawn *spawn, uint32_t size);

@@ -100,6 +100,8 @@ pub struct TwServerConfig {
     pub max_client_spawns: u32,
     /// Fills what would be padding. Leave it 0.
     pub reserved: u32,
+    /// How far back in time a peer's viewpoint can reach. An older one counts as this old.
+    pub max_rewind_us: u64,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -167,6 +169,7 @@ impl TwServerConfig {
             roster: config.roster.into(),
             max_spawns_per_peer: config.max_spawns_per_peer,
             max_client_spawns: config.max_client_spawns,
+            max_rewind_us: micros(config.max_rewind),
             reserved: 0,
         }
     }
@@ -196,6 +199,7 @@ impl TwServerConfig {
         config.roster = flag(given.roster, "roster")?;
         config.max_spawns_per_peer = given.max_spawns_per_peer;
         config.max_client_spawns = given.max_client_spawns;
+        config.max_rewind = Duration::from_micros(given.max_rewind_us);
         Ok(config)
     }
 }

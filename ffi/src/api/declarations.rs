@@ -4,11 +4,12 @@ use std::ffi::c_char;
 use std::ptr;
 use std::time::Duration;
 
-use tickwire::{Buffering, Channel, Kind, OnLeave, PoseSettings, Rpc, Type, Variable};
+use tickwire::{Buffering, Channel, Kind, OnLeave, Rpc, Type, Variable};
 
 use super::enums::TwStatus;
+use super::pose_settings::TwPoseSettings;
 use super::schema_enums::{
-    TwAuthority, TwBuffering, TwCaller, TwOnLeave, TwReaders, TwRequests, TwSyncMode, TwVisibility, TwWriter,
+    TwBuffering, TwCaller, TwOnLeave, TwReaders, TwRequests, TwSyncMode, TwVisibility, TwWriter,
 };
 use super::types::{flag, micros, nonzero};
 use crate::runtime::error::{Error, Result};
@@ -84,7 +85,7 @@ impl TwKind {
     /// Requires the pointer rules.
     pub(crate) unsafe fn read(kind: *const Self, pose: *const TwPoseSettings) -> Result<Kind> {
         // SAFETY: the contract is the same.
-        let (given, pose) = unsafe { (pointer::config(kind, "kind")?, pointer::config(pose, "pose")?) };
+        let (given, pose) = unsafe { (pointer::config(kind, "kind")?, TwPoseSettings::read(pose)?) };
         // SAFETY: the pointer rules cover the pointers in a struct too.
         let mut kind = Kind::new(unsafe { text(given.name, "name") }?);
         kind.client_spawn = flag(given.client_spawn, "client_spawn")?;
@@ -99,65 +100,8 @@ impl TwKind {
         kind.view_radius = nonzero(given.view_radius);
         kind.send_rate = nonzero(given.send_rate);
         kind.priority = given.priority;
-        kind.pose = pose.parse()?;
+        kind.pose = pose;
         Ok(kind)
-    }
-}
-
-/// How a kind's poses are sent.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct TwPoseSettings {
-    /// The size of this struct.
-    pub size: u32,
-    /// A value of `TwSyncMode`.
-    pub sync: u32,
-    /// A value of `TwAuthority`.
-    pub authority: u32,
-    /// The step of a position, in metres. A velocity is kept to one such step a tick.
-    pub position_precision: f32,
-    /// How far a rotation may be off, in degrees.
-    pub rotation_precision: f32,
-}
-
-// SAFETY: it is `repr(C)` and starts with its size.
-unsafe impl Growable for TwPoseSettings {}
-// SAFETY: it holds no enum or reference.
-unsafe impl Config for TwPoseSettings {}
-
-/// Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tw_pose_settings_default(pose: *mut TwPoseSettings, size: u32) -> TwStatus {
-    // SAFETY: the caller keeps the pointer rules.
-    guard(|| unsafe { write_default(pose, size, "pose") })
-}
-
-impl Default for TwPoseSettings {
-    fn default() -> Self {
-        Self::from(&PoseSettings::default())
-    }
-}
-
-impl From<&PoseSettings> for TwPoseSettings {
-    fn from(pose: &PoseSettings) -> Self {
-        Self {
-            size: Self::SIZE,
-            sync: TwSyncMode::from(pose.sync) as u32,
-            authority: TwAuthority::from(pose.authority) as u32,
-            position_precision: pose.position_precision,
-            rotation_precision: pose.rotation_precision,
-        }
-    }
-}
-
-impl TwPoseSettings {
-    fn parse(&self) -> Result<PoseSettings> {
-        let mut pose = PoseSettings::default();
-        pose.sync = TwSyncMode::parse(self.sync)?;
-        pose.authority = TwAuthority::parse(self.authority)?;
-        pose.position_precision = self.position_precision;
-        pose.rotation_precision = self.rotation_precision;
-        Ok(pose)
     }
 }
 
@@ -177,6 +121,10 @@ pub struct TwVariable {
     pub readers: u32,
     /// A value of `TwSyncMode`.
     pub sync: u32,
+    /// A flag: whether the owner of a predicted entity predicts it too, and is corrected along with the pose.
+    pub predicted: u32,
+    /// A flag: whether clients can sample it at the moment that its entity is shown at. It has to be numeric.
+    pub interpolate: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -206,6 +154,8 @@ impl TwVariable {
             value_type,
             readers: TwReaders::from(variable.readers) as u32,
             sync: TwSyncMode::from(variable.sync) as u32,
+            predicted: variable.predicted.into(),
+            interpolate: variable.interpolate.into(),
         }
     }
 
@@ -219,6 +169,8 @@ impl TwVariable {
         variable.writer = TwWriter::parse(given.writer)?;
         variable.readers = TwReaders::parse(given.readers)?;
         variable.sync = TwSyncMode::parse(given.sync)?;
+        variable.predicted = flag(given.predicted, "predicted")?;
+        variable.interpolate = flag(given.interpolate, "interpolate")?;
         Ok(variable)
     }
 }

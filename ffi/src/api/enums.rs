@@ -85,7 +85,7 @@ pub enum TwEventType {
     PeerDisconnected = 3,
     /// A peer sent a message. Sets: peer, channel, data.
     PeerMessage = 4,
-    /// A peer moved an entity that it owns. Sets: peer, entity, pose.
+    /// A peer moved an entity that it owns. Sets: peer, entity, time, pose.
     PeerMoved = 5,
     /// A peer asked for what it has no right to, or sent something malformed. Sets: peer, entity or 0, action, denial.
     PeerDenied = 6,
@@ -109,7 +109,7 @@ pub enum TwEventType {
     PeerParentChanged = 15,
     /// An owner wrote a variable. Sets: peer, entity, kind, variable, change, and values: the key, the old and the new.
     PeerChanged = 16,
-    /// A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+    /// A peer called an RPC. Sets: peer, entity, viewpoint, kind, rpc, target, target_peer, and values: the arguments.
     PeerCalled = 17,
     /// The client has joined. Sets: peer, which is its own id.
     Connected = 256,
@@ -126,7 +126,7 @@ pub enum TwEventType {
     /// An entity came into view. Sets: entity, kind, pose, tick, is_player, parent, scene_key, peer, which is its owner
     /// or 0, and values: its variables, in the order of the schema.
     Entered = 262,
-    /// An entity in view moved. Sets: entity, pose, tick.
+    /// An entity in view moved. Sets: entity, time, is_teleport, pose, tick.
     Moved = 263,
     /// An entity went out of view, or was despawned. Sets: entity, kind.
     Left = 264,
@@ -154,6 +154,10 @@ pub enum TwEventType {
     RosterChanged = 275,
     /// A peer has left the roster. Sets: peer.
     RosterLeft = 276,
+    /// The server's state of a predicted entity differs from the client's, so take the correction. Sets: entity, tick.
+    Mispredicted = 277,
+    /// A predicted spawn is the server's entity from now on. Stop moving it, and show its samples. Sets: entity.
+    TakenOver = 278,
 }
 
 /// Why a connection was refused or ended.

@@ -14,7 +14,7 @@ use super::event_details::TwEventDetails;
 use super::object_enums::TwCallTarget;
 use super::pose::TwPose;
 use super::types::{
-    TwChannel, TwClient, TwEntityId, TwMapId, TwPeerId, TwServer, TwTick, entity_bits, map_bits, peer_bits,
+    TwChannel, TwClient, TwEntityId, TwMapId, TwMoment, TwPeerId, TwServer, TwTick, entity_bits, map_bits, peer_bits,
 };
 use super::value::Lender;
 use crate::runtime::arena::Arena;
@@ -41,6 +41,8 @@ pub struct TwEvent {
     pub entity: TwEntityId,
     /// The server tick whose state the pose is.
     pub tick: TwTick,
+    /// When whoever moves the entity took the pose.
+    pub time: TwMoment,
     /// The entity's pose.
     pub pose: TwPose,
     /// More about the reason, or a map's name. It may have come from the other side. Never null.
@@ -51,10 +53,12 @@ pub struct TwEvent {
     pub data: *const u8,
     /// How many bytes `data` has.
     pub data_size: u32,
+    /// A flag: whether the entity has been teleported since its last pose.
+    pub is_teleport: u32,
     /// The channel of a message.
     pub channel: TwChannel,
     /// Fills what would be padding.
-    pub reserved: [u8; 3],
+    pub reserved: [u8; 7],
 }
 
 /// The events of one poll. Events may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
@@ -153,13 +157,15 @@ impl TwEvent {
             map: 0,
             entity: 0,
             tick: 0,
+            time: 0,
             pose: Pose::default().into(),
             text: c"".as_ptr(),
             details: const { &Details::NONE },
             data: ptr::null(),
             data_size: 0,
             channel: 0,
-            reserved: [0; 3],
+            is_teleport: 0,
+            reserved: [0; 7],
         }
     }
 
@@ -192,7 +198,8 @@ fn from_server(event: ServerEvent<'_>, extras: &mut Extras) -> TwEvent {
         ServerEvent::Message { peer, channel, data, .. } => {
             TwEvent { peer: peer.to_bits(), ..TwEvent::message(Type::PeerMessage, channel, data) }
         }
-        ServerEvent::Moved { peer, entity, pose, .. } => TwEvent {
+        ServerEvent::Moved { peer, entity, pose, time, .. } => TwEvent {
+            time: time.to_bits(),
             peer: peer.to_bits(),
             entity: entity.to_bits(),
             pose: pose.into(),
@@ -220,9 +227,10 @@ fn from_server(event: ServerEvent<'_>, extras: &mut Extras) -> TwEvent {
             let details = Details::change(variable, change, [key, old, new], &mut extras.lender);
             extras.about(Type::PeerChanged, entity, Some(peer), details)
         }
-        ServerEvent::Called { peer, entity, rpc, target, arguments, .. } => {
+        ServerEvent::Called { peer, entity, rpc, target, viewpoint, arguments, .. } => {
             let (target, target_peer) = TwCallTarget::split(target);
-            let details = Details { target, target_peer, ..Details::call(rpc, arguments, &mut extras.lender) };
+            let call = Details::call(rpc, arguments, &mut extras.lender);
+            let details = Details { target, target_peer, viewpoint: viewpoint.into(), ..call };
             extras.about(Type::PeerCalled, entity, Some(peer), details)
         }
         ServerEvent::Denied { peer, entity, action, denial, .. } => {
@@ -250,9 +258,14 @@ fn from_client(event: ClientEvent<'_>, extras: &mut Extras) -> TwEvent {
             let details = Details { is_player: is_player.into(), parent: entity_bits(parent), scene_key, ..details };
             TwEvent { pose: pose.into(), tick: tick.0, ..extras.about(Type::Entered, entity, owner, details) }
         }
-        ClientEvent::Moved { entity, pose, tick, .. } => {
-            TwEvent { entity: entity.to_bits(), pose: pose.into(), tick: tick.0, ..TwEvent::new(Type::Moved) }
-        }
+        ClientEvent::Moved { entity, pose, tick, time, is_teleport, .. } => TwEvent {
+            entity: entity.to_bits(),
+            pose: pose.into(),
+            tick: tick.0,
+            time: time.to_bits(),
+            is_teleport: is_teleport.into(),
+            ..TwEvent::new(Type::Moved)
+        },
         ClientEvent::Left { entity, kind, .. } => extras.about(Type::Left, entity, None, Details::of(kind)),
         ClientEvent::Changed { entity, variable, change, key, old, new, tick, .. } => {
             let details = Details::change(variable, change, [key, old, new], &mut extras.lender);
@@ -277,6 +290,10 @@ fn from_client(event: ClientEvent<'_>, extras: &mut Extras) -> TwEvent {
             TwEvent { entity: entity_bits(player), ..TwEvent::new(Type::PlayerChanged) }
         }
         ClientEvent::Denied { entity, action, denial, .. } => extras.denial(Type::Denied, entity, action, denial),
+        ClientEvent::Mispredicted { entity, tick, .. } => {
+            TwEvent { entity: entity.to_bits(), tick: tick.0, ..TwEvent::new(Type::Mispredicted) }
+        }
+        ClientEvent::TakenOver { entity, .. } => TwEvent { entity: entity.to_bits(), ..TwEvent::new(Type::TakenOver) },
         ClientEvent::PeerJoined { peer, map, is_ready, data, .. } => {
             extras.roster(Type::RosterJoined, peer, map, is_ready, data)
         }

@@ -5,6 +5,7 @@ use std::ptr;
 
 use tickwire::{Change, EntityId, KindId, PeerId, RpcId, Value, Values, VariableId};
 
+use super::clock::TwViewpoint;
 use super::object_enums::{TwCallTarget, TwChange, TwDenial, TwPeerAction};
 use super::types::{TW_NO_ID, TwEntityId, TwKindId, TwPeerId, TwRpcId, TwVariableId, entity_bits, peer_bits};
 use super::value::{Lender, TwValue};
@@ -25,6 +26,8 @@ pub struct TwEventDetails {
     pub previous_owner: TwPeerId,
     /// The peer that `target` names, or 0.
     pub target_peer: TwPeerId,
+    /// When the caller made its call, and what it saw then.
+    pub viewpoint: TwViewpoint,
     /// How many `values` there are.
     pub value_count: u32,
     /// The entity's kind, or `TW_NO_ID`.
@@ -59,6 +62,7 @@ impl TwEventDetails {
         scene_key: 0,
         previous_owner: 0,
         target_peer: 0,
+        viewpoint: TwViewpoint { time: 0, arrival: 0, render: 0 },
         value_count: 0,
         kind: TW_NO_ID,
         variable: TW_NO_ID,

@@ -184,6 +184,8 @@ pub enum TwPeerAction {
     Parent = 9,
     /// Switching a group on or off.
     Group = 10,
+    /// Sending inputs for a predicted entity.
+    Input = 11,
 }
 
 impl From<Action> for TwPeerAction {
@@ -199,6 +201,7 @@ impl From<Action> for TwPeerAction {
             Action::Lock => Self::Lock,
             Action::Parent => Self::Parent,
             Action::Group => Self::Group,
+            Action::Input => Self::Input,
             _ => Self::None,
         }
     }

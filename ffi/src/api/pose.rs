@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use tickwire::{EntityId, Pose, Quat, Vec2, Vec3, Vec4};
+use tickwire::{ChildPose, EntityId, Pose, Quat, Vec2, Vec3, Vec4};
 
 use super::enums::TwStatus;
-use super::types::TwEntityId;
+use super::types::{TwEntityId, nonzero};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::guard::guard;
 use crate::runtime::pointer::{read, write};
@@ -70,6 +70,20 @@ pub struct TwPose {
     pub rotation: TwQuat,
     /// In metres a second.
     pub velocity: TwVec3,
+    /// The axis that it turns about, with the length of its radians a second. Only some kinds send it.
+    pub angular_velocity: TwVec3,
+    /// Only some kinds send it. 0, 0, 0 is taken as 1, 1, 1, so a pose can leave it out.
+    pub scale: TwVec3,
+}
+
+/// Where a part of an entity, such as a turret, is on that entity. This struct never grows.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TwChildPose {
+    /// In metres.
+    pub position: TwVec3,
+    /// Which way it faces.
+    pub rotation: TwQuat,
 }
 
 macro_rules! same_parts {
@@ -97,13 +111,34 @@ same_parts! {
 
 impl From<Pose> for TwPose {
     fn from(pose: Pose) -> Self {
-        Self { position: pose.position.into(), rotation: pose.rotation.into(), velocity: pose.velocity.into() }
+        Self {
+            position: pose.position.into(),
+            rotation: pose.rotation.into(),
+            velocity: pose.velocity.into(),
+            angular_velocity: pose.angular_velocity.into(),
+            scale: pose.scale.into(),
+        }
     }
 }
 
 impl From<TwPose> for Pose {
-    fn from(pose: TwPose) -> Self {
-        Self::new(pose.position.into(), pose.rotation.into(), pose.velocity.into())
+    fn from(given: TwPose) -> Self {
+        let mut pose = Self::new(given.position.into(), given.rotation.into(), given.velocity.into());
+        pose.angular_velocity = given.angular_velocity.into();
+        pose.scale = nonzero(given.scale).map_or(Vec3::ONE, Vec3::from);
+        pose
+    }
+}
+
+impl From<ChildPose> for TwChildPose {
+    fn from(pose: ChildPose) -> Self {
+        Self { position: pose.position.into(), rotation: pose.rotation.into() }
+    }
+}
+
+impl From<TwChildPose> for ChildPose {
+    fn from(pose: TwChildPose) -> Self {
+        Self { position: pose.position.into(), rotation: pose.rotation.into() }
     }
 }
 

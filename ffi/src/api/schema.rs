@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 
-use tickwire::{RpcId, Schema, VariableId};
+use tickwire::{KindId, RpcId, Schema, VariableId};
 
-use super::declarations::{TwKind, TwPoseSettings, TwRpc, TwVariable};
+use super::declarations::{TwKind, TwRpc, TwVariable};
 use super::enums::TwStatus;
+use super::pose_settings::TwPoseSettings;
 use super::types::{TwClient, TwKindId, TwRpcId, TwSchema, TwServer, TwVariableId, kind_id};
 use crate::runtime::error::Result;
 use crate::runtime::guard::guard;
@@ -23,10 +24,12 @@ pub(crate) struct SchemaState {
     texts: Texts,
     /// What `tw_schema_get_rpc` has lent. An RPC never changes once it is added.
     parameters: BTreeMap<RpcId, Vec<*const c_char>>,
+    /// The same for `tw_schema_get_pose_settings`.
+    children: BTreeMap<KindId, Vec<*const c_char>>,
     toml: CString,
 }
 
-// SAFETY: the pointers in `parameters` lead to heap memory that this same value owns.
+// SAFETY: the pointers in `parameters` and `children` lead to heap memory that this same value owns.
 unsafe impl Send for SchemaState {}
 
 /// The names and types that have been lent, each once.
@@ -44,6 +47,7 @@ fn insert(schema: Schema) -> Result<TwSchema> {
         schema,
         texts: Texts::default(),
         parameters: BTreeMap::new(),
+        children: BTreeMap::new(),
         toml: CString::default(),
     })
 }
@@ -279,7 +283,7 @@ pub unsafe extern "C" fn tw_schema_get_kind(schema: TwSchema, id: TwKindId, kind
     })
 }
 
-/// Gives how a kind's poses are sent.
+/// Gives how a kind's poses are sent and shown. Its children's names are lent until the schema is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_schema_get_pose_settings(
     schema: TwSchema,
@@ -289,7 +293,10 @@ pub unsafe extern "C" fn tw_schema_get_pose_settings(
     SCHEMAS.with(schema, |state| {
         // SAFETY: the caller keeps the pointer rules.
         let pose = unsafe { Out::growable(pose, "pose") }?;
-        pose.set(TwPoseSettings::from(&state.schema.kind(kind_id(kind)?)?.pose))
+        let kind = kind_id(kind)?;
+        let found = &state.schema.kind(kind)?.pose;
+        let names = || found.children.iter().map(|name| state.texts.keep(name)).collect();
+        pose.set(TwPoseSettings::new(found, state.children.entry(kind).or_insert_with(names).as_ptr()))
     })
 }
 

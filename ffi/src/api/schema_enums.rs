@@ -46,6 +46,8 @@ pub enum TwAuthority {
     Server = 0,
     /// Its owner, if it has one. The server can step in.
     Owner = 1,
+    /// The server, by its owner's inputs. The owner applies those at once too, and is corrected where it was wrong.
+    Predicted = 2,
 }
 
 impl TwAuthority {
@@ -53,6 +55,7 @@ impl TwAuthority {
         match value {
             0 => Ok(Authority::Server),
             1 => Ok(Authority::Owner),
+            2 => Ok(Authority::Predicted),
             _ => Err(Error::OutOfRange { name: "authority", value, allowed: "a value of TwAuthority" }),
         }
     }
@@ -63,6 +66,7 @@ impl From<Authority> for TwAuthority {
         match value {
             Authority::Server => Self::Server,
             Authority::Owner => Self::Owner,
+            Authority::Predicted => Self::Predicted,
             _ => Self::Server,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use tickwire::{EntityId, EntityInfo, Pose, Spawn, VariableId};
+use tickwire::{EntityId, EntityInfo, PeerId, Pose, Spawn, VariableId};
 
 use super::enums::TwStatus;
 use super::pose::TwPose;
@@ -29,6 +29,11 @@ pub struct TwSpawn {
     pub parent: TwEntityId,
     /// For an entity that is in the level already, a number that names it on every machine. Otherwise 0.
     pub scene_key: u64,
+    /// For the server: the id of a spawn that a peer has predicted, or 0. The entity takes that id, and that one's
+    /// place.
+    pub replaces: TwEntityId,
+    /// The peer that has predicted `replaces`.
+    pub replaces_peer: TwPeerId,
     /// The variables that get a first value. The rest start at their defaults.
     pub variables: *const TwVariableId,
     /// The value for each of `variables`.
@@ -65,6 +70,8 @@ impl Default for TwSpawn {
             owner: 0,
             parent: 0,
             scene_key: 0,
+            replaces: 0,
+            replaces_peer: 0,
             variables: ptr::null(),
             values: ptr::null(),
             value_count: 0,
@@ -98,6 +105,7 @@ impl TwSpawn {
         spawn.scene_key = given.scene_key;
         spawn.is_player = flag(given.is_player, "is_player")?;
         spawn.group = given.group;
+        spawn.replaces = optional_entity(given.replaces).map(|entity| (PeerId::from_bits(given.replaces_peer), entity));
         entity.set(create(spawn)?.to_bits())
     }
 }

@@ -83,6 +83,8 @@ pub struct TwClientStats {
     pub pose_updates: u64,
     /// Calls that came, on a channel other than 0, after their entity had left.
     pub calls_dropped: u64,
+    /// Corrections of predicted entities that the game has taken.
+    pub corrections: u64,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
@@ -96,8 +98,8 @@ impl Default for TwClientStats {
 
 impl From<ClientStats> for TwClientStats {
     fn from(stats: ClientStats) -> Self {
-        let ClientStats { packets_dropped, pose_updates, calls_dropped, .. } = stats;
-        Self { size: Self::SIZE, reserved: 0, packets_dropped, pose_updates, calls_dropped }
+        let ClientStats { packets_dropped, pose_updates, calls_dropped, corrections, .. } = stats;
+        Self { size: Self::SIZE, reserved: 0, packets_dropped, pose_updates, calls_dropped, corrections }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use tickwire::{Channel, EntityId, KindId, MapId, PeerId};
+use tickwire::{Axes, Channel, EntityId, KindId, MapId, Moment, PeerId};
 
 use crate::runtime::error::{Error, Result};
 
@@ -36,6 +36,8 @@ pub type TwVariableId = u32;
 pub type TwRpcId = u32;
 /// The number of a server's tick.
 pub type TwTick = u64;
+/// A moment on the server's timeline, in ticks times `TW_MOMENTS_PER_TICK`. A tick's own moment is its flush.
+pub type TwMoment = u64;
 /// The game's own name for a client that it carries packets for, such as a Steam id.
 pub type TwRemoteId = u64;
 /// The number of a channel, which decides how a message is delivered.
@@ -81,6 +83,18 @@ pub const TW_MAX_BUFFERED_BYTES: u32 = 131072;
 pub const TW_MAX_ROSTER_BYTES: u32 = 256;
 /// The most entities that one peer can see.
 pub const TW_MAX_VIEW: u32 = 262144;
+/// The most child poses that a kind has.
+pub const TW_MAX_CHILD_POSES: u32 = 8;
+/// The size of the largest input.
+pub const TW_MAX_INPUT_BYTES: u32 = 256;
+/// How much a `TwMoment` grows from one tick to the next.
+pub const TW_MOMENTS_PER_TICK: u32 = 65536;
+/// The x axis, in a sum of axes.
+pub const TW_AXIS_X: u32 = 1;
+/// The y axis, in a sum of axes.
+pub const TW_AXIS_Y: u32 = 2;
+/// The z axis, in a sum of axes.
+pub const TW_AXIS_Z: u32 = 4;
 /// No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
 pub const TW_NO_ID: u32 = 4294967295;
 
@@ -105,6 +119,11 @@ const _: () = {
     assert!(TW_MAX_BUFFERED_BYTES as usize == tickwire::MAX_BUFFERED_BYTES);
     assert!(TW_MAX_ROSTER_BYTES as usize == tickwire::MAX_ROSTER_BYTES);
     assert!(TW_MAX_VIEW as usize == tickwire::MAX_VIEW);
+    assert!(TW_MAX_CHILD_POSES as usize == tickwire::MAX_CHILD_POSES);
+    assert!(TW_MAX_INPUT_BYTES as usize == tickwire::MAX_INPUT_BYTES);
+    assert!(Moment::from_bits(TW_MOMENTS_PER_TICK as u64).tick().0 == 1);
+    assert!(TW_AXIS_X as u8 == Axes::X.to_bits() && TW_AXIS_Y as u8 == Axes::Y.to_bits());
+    assert!(TW_AXIS_Z as u8 == Axes::Z.to_bits());
 };
 
 /// An IP address and a port.

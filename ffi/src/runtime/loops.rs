@@ -12,6 +12,8 @@ use crate::api::config::LentConfig;
 use crate::api::custom::PacketBuffer;
 use crate::api::enums::TwStatus;
 use crate::api::event::EventBuffer;
+use crate::api::inputs::{InputBuffer, ReplayBuffer};
+use crate::api::samples::SampleBuffer;
 use crate::api::value::Exchange;
 
 pub(crate) static LOOPS: Table<LoopState> = Table::new(Tag::Loop);
@@ -33,6 +35,10 @@ pub(crate) struct LoopState {
     pub(crate) clients: Members<ClientId>,
     /// What `tw_server_get_config` has lent.
     pub(crate) configs: BTreeMap<ServerId, LentConfig>,
+    /// What each server or client has lent for its frame, which other calls leave in place.
+    pub(crate) inputs: BTreeMap<ServerId, InputBuffer>,
+    pub(crate) replays: BTreeMap<ClientId, ReplayBuffer>,
+    pub(crate) samples: BTreeMap<ClientId, SampleBuffer>,
 }
 
 impl LoopState {
@@ -47,6 +53,9 @@ impl LoopState {
             servers,
             clients,
             configs: BTreeMap::new(),
+            inputs: BTreeMap::new(),
+            replays: BTreeMap::new(),
+            samples: BTreeMap::new(),
         }
     }
 }
@@ -67,6 +76,7 @@ impl Member for ServerId {
 
     fn remove(self, state: &mut LoopState) -> tickwire::Result<()> {
         state.configs.remove(&self);
+        state.inputs.remove(&self);
         state.net.remove_server(self)
     }
 }
@@ -79,6 +89,8 @@ impl Member for ClientId {
     }
 
     fn remove(self, state: &mut LoopState) -> tickwire::Result<()> {
+        state.replays.remove(&self);
+        state.samples.remove(&self);
         state.net.remove_client(self)
     }
 }

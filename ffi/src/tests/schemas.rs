@@ -14,6 +14,7 @@ use crate::api::declarations::*;
 use crate::api::enums::TwStatus;
 use crate::api::library::tw_library_close;
 use crate::api::net::{tw_loop_listen_offline, tw_server_join};
+use crate::api::pose_settings::TwPoseSettings;
 use crate::api::schema::*;
 use crate::api::schema_enums::*;
 use crate::api::types::TwSchema;

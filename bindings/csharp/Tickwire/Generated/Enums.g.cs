@@ -162,7 +162,7 @@ namespace Tickwire
         /// </summary>
         PeerMessage = 4,
         /// <summary>
-        ///  A peer moved an entity that it owns. Sets: peer, entity, pose.
+        ///  A peer moved an entity that it owns. Sets: peer, entity, time, pose.
         /// </summary>
         PeerMoved = 5,
         /// <summary>
@@ -210,7 +210,7 @@ namespace Tickwire
         /// </summary>
         PeerChanged = 16,
         /// <summary>
-        ///  A peer called an RPC. Sets: peer, entity, kind, rpc, target, target_peer, and values: the arguments.
+        ///  A peer called an RPC. Sets: peer, entity, viewpoint, kind, rpc, target, target_peer, and values: the arguments.
         /// </summary>
         PeerCalled = 17,
         /// <summary>
@@ -243,7 +243,7 @@ namespace Tickwire
         /// </summary>
         Entered = 262,
         /// <summary>
-        ///  An entity in view moved. Sets: entity, pose, tick.
+        ///  An entity in view moved. Sets: entity, time, is_teleport, pose, tick.
         /// </summary>
         Moved = 263,
         /// <summary>
@@ -298,6 +298,14 @@ namespace Tickwire
         ///  A peer has left the roster. Sets: peer.
         /// </summary>
         RosterLeft = 276,
+        /// <summary>
+        ///  The server's state of a predicted entity differs from the client's, so take the correction. Sets: entity, tick.
+        /// </summary>
+        Mispredicted = 277,
+        /// <summary>
+        ///  A predicted spawn is the server's entity from now on. Stop moving it, and show its samples. Sets: entity.
+        /// </summary>
+        TakenOver = 278,
     }
 
     /// <summary>
@@ -508,6 +516,52 @@ namespace Tickwire
         ///  Everything.
         /// </summary>
         Trace = 5,
+    }
+
+    /// <summary>
+    ///  How a client turns the poses that arrive into one for each frame.
+    /// </summary>
+    public enum SmoothingMode : uint
+    {
+        /// <summary>
+        ///  The latest pose, as it is.
+        /// </summary>
+        Direct = 0,
+        /// <summary>
+        ///  It eases toward the latest pose.
+        /// </summary>
+        Follow = 1,
+        /// <summary>
+        ///  The poses are played back after a delay.
+        /// </summary>
+        Interpolate = 2,
+        /// <summary>
+        ///  The latest pose is carried on to the present by its velocity.
+        /// </summary>
+        Predict = 3,
+        /// <summary>
+        ///  Timed as interpolation is, and the game also gets the two poses around that time, to blend as it likes.
+        /// </summary>
+        Custom = 4,
+    }
+
+    /// <summary>
+    ///  The shape of a hitbox.
+    /// </summary>
+    public enum HitboxShape : uint
+    {
+        /// <summary>
+        ///  A ball.
+        /// </summary>
+        Sphere = 0,
+        /// <summary>
+        ///  A cylinder along y, with round ends.
+        /// </summary>
+        Capsule = 1,
+        /// <summary>
+        ///  A box.
+        /// </summary>
+        Box = 2,
     }
 
     /// <summary>
@@ -742,6 +796,10 @@ namespace Tickwire
         ///  Switching a group on or off.
         /// </summary>
         Group = 10,
+        /// <summary>
+        ///  Sending inputs for a predicted entity.
+        /// </summary>
+        Input = 11,
     }
 
     /// <summary>
@@ -831,6 +889,10 @@ namespace Tickwire
         ///  Its owner, if it has one. The server can step in.
         /// </summary>
         Owner = 1,
+        /// <summary>
+        ///  The server, by its owner's inputs. The owner applies those at once too, and is corrected where it was wrong.
+        /// </summary>
+        Predicted = 2,
     }
 
     /// <summary>

@@ -99,6 +99,30 @@ namespace Tickwire.Interop
         /// </summary>
         internal const uint TW_MAX_VIEW = 262144;
         /// <summary>
+        ///  The most child poses that a kind has.
+        /// </summary>
+        internal const uint TW_MAX_CHILD_POSES = 8;
+        /// <summary>
+        ///  The size of the largest input.
+        /// </summary>
+        internal const uint TW_MAX_INPUT_BYTES = 256;
+        /// <summary>
+        ///  How much a `TwMoment` grows from one tick to the next.
+        /// </summary>
+        internal const uint TW_MOMENTS_PER_TICK = 65536;
+        /// <summary>
+        ///  The x axis, in a sum of axes.
+        /// </summary>
+        internal const uint TW_AXIS_X = 1;
+        /// <summary>
+        ///  The y axis, in a sum of axes.
+        /// </summary>
+        internal const uint TW_AXIS_Y = 2;
+        /// <summary>
+        ///  The z axis, in a sum of axes.
+        /// </summary>
+        internal const uint TW_AXIS_Z = 4;
+        /// <summary>
         ///  No kind, variable or RPC. Their ids start at 0, so that cannot stand for none.
         /// </summary>
         internal const uint TW_NO_ID = 4294967295;
@@ -497,6 +521,34 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_get_player(ulong client, ulong* player);
 
         /// <summary>
+        ///  Readies the struct for a call to fill in. `size` is `sizeof(TwClockStats)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_clock_stats_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_clock_stats_default(TwClockStats* stats, uint size);
+
+        /// <summary>
+        ///  Gives the server's time at `now_us`, which here and in every such call is from `tw_loop_get_time`. It never runs
+        ///  backwards: it runs slightly fast or slow to correct itself.
+        ///  `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_server_time", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_server_time(ulong client, ulong now_us, ulong* time, uint* is_known);
+
+        /// <summary>
+        ///  Gives what the client has on its screen. Calls and inputs carry it by themselves.
+        ///  `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_viewpoint", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_viewpoint(ulong client, ulong now_us, TwViewpoint* viewpoint, uint* is_known);
+
+        /// <summary>
+        ///  Gives how the clock is doing.
+        ///  `is_known` is a flag, which is 0 until a tick has come. Until then the answer is all zeros.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_clock_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_clock_stats(ulong client, ulong now_us, TwClockStats* stats, uint* is_known);
+
+        /// <summary>
         ///  Fills in the default settings. `size` is `sizeof(TwLoopConfig)`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_loop_config_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -553,12 +605,6 @@ namespace Tickwire.Interop
         internal static extern Status tw_kind_default(TwKind* kind, uint size);
 
         /// <summary>
-        ///  Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "tw_pose_settings_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status tw_pose_settings_default(TwPoseSettings* pose, uint size);
-
-        /// <summary>
         ///  Fills in the defaults. `size` is `sizeof(TwVariable)`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_variable_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -569,6 +615,49 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_rpc_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_rpc_default(TwRpc* rpc, uint size);
+
+        /// <summary>
+        ///  Shows an entity that the server is expected to spawn, such as the client's own rocket. It exists on this client
+        ///  alone, which can move it. Send its id to the server in a call or an input, for a spawn's `replaces`. If the server
+        ///  refuses, or says nothing for two seconds, a denial follows and the entity leaves.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_predict_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_predict_spawn(ulong client, TwSpawn* spawn, ulong* entity);
+
+        /// <summary>
+        ///  Tells a client that an entity which it has predicted will not come, so that it removes that at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_refuse_prediction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_refuse_prediction(ulong server, ulong peer, ulong predicted);
+
+        /// <summary>
+        ///  Gives the next tick to make inputs for, and the flag `is_due`, which says whether there is one. Call it every frame
+        ///  until there is none. These ticks run just far enough ahead of the server's for an input to be there in time.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_next_input_tick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_next_input_tick(ulong client, ulong now_us, ulong* tick, uint* is_due);
+
+        /// <summary>
+        ///  Says that an input has led a predicted entity to the pose and the predicted variables that it has now. For a new
+        ///  tick the input, of at most `TW_MAX_INPUT_BYTES`, is sent. For one that is being replayed, only the state is noted.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_record_input", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_record_input(ulong client, ulong entity, ulong tick, byte* data, uint size);
+
+        /// <summary>
+        ///  Says whether the server's state of a predicted entity has turned out to differ. If so, the entity has that state
+        ///  now: apply each input of `replay` again, and record it. The inputs are lent until this is next called on the client.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_take_correction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_take_correction(ulong client, ulong entity, TwReplay* replay);
+
+        /// <summary>
+        ///  Gives the inputs for the tick that the next flush sends. Call it once before each flush, and move each entity by its
+        ///  input. An entity has at most one, and none if that has not come in time. They are lent until this is next called on
+        ///  the server.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_take_inputs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_take_inputs(ulong server, TwInputBatch* batch);
 
         /// <summary>
         ///  Reads a public key from 64 hexadecimal digits.
@@ -802,6 +891,62 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_is_ready(ulong client, uint* is_ready);
 
         /// <summary>
+        ///  Moves an entity, so that nobody sees it on the way there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_teleport(ulong server, ulong entity, TwPose* pose);
+
+        /// <summary>
+        ///  Gives the latest of one of an entity's child poses, by its index in the kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_child_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_child_pose(ulong server, ulong entity, uint child, TwChildPose* pose);
+
+        /// <summary>
+        ///  Sets a child pose of an entity. It is a part of the entity's pose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_child_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_child_pose(ulong server, ulong entity, uint child, TwChildPose* pose);
+
+        /// <summary>
+        ///  Moves an entity that the client moves or predicts, so that nobody sees it on the way there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_teleport(ulong client, ulong entity, TwPose* pose);
+
+        /// <summary>
+        ///  Gives the latest of one of an entity's child poses, by its index in the kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_get_child_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_get_child_pose(ulong client, ulong entity, uint child, TwChildPose* pose);
+
+        /// <summary>
+        ///  Sets a child pose of an entity that the client moves or predicts. It is a part of the entity's pose.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_child_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_child_pose(ulong client, ulong entity, uint child, TwChildPose* pose);
+
+        /// <summary>
+        ///  Like `tw_client_set_poses`, for poses that are from another time than the last poll's, such as a physics step's.
+        ///  `time_us` is on the clock of `tw_loop_get_time`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_poses_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_poses_at(ulong client, ulong* entities, TwPose* poses, uint count, ulong time_us);
+
+        /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwLimits)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_limits_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_limits_default(TwLimits* limits, uint size);
+
+        /// <summary>
+        ///  Sets how fast and where an entity's owner may move it, or with null goes back to its kind's limit. A move beyond
+        ///  that is denied, and the owner is put back.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_limits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_limits(ulong server, ulong entity, TwLimits* limits);
+
+        /// <summary>
         ///  Creates a loop on the real network. A null `config` gives the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_loop_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -975,6 +1120,12 @@ namespace Tickwire.Interop
         internal static extern Status tw_pose_relative_to(TwPose* pose, TwPose* parent, TwPose* result);
 
         /// <summary>
+        ///  Fills in the defaults. `size` is `sizeof(TwPoseSettings)`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_pose_settings_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_pose_settings_default(TwPoseSettings* pose, uint size);
+
+        /// <summary>
         ///  Gives how far the oldest undelivered message to a peer on a channel has come.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_get_send_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -999,6 +1150,38 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_get_receive_progress(ulong client, byte channel, TwProgress* progress);
 
         /// <summary>
+        ///  Gives an entity its hitboxes, and keeps its past from now on. With none, only the past is kept.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_set_hitboxes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_set_hitboxes(ulong server, ulong entity, TwHitbox* hitboxes, uint count);
+
+        /// <summary>
+        ///  Gives what a peer is likely to have seen when it sent what has just arrived. A call or an input carries an exact
+        ///  one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_viewpoint", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_viewpoint(ulong server, ulong peer, TwViewpoint* viewpoint);
+
+        /// <summary>
+        ///  Gives where in its map an entity was on the screen of a viewpoint, at most `max_rewind_us` ago. Its hitboxes have to
+        ///  be set first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_get_pose_as_seen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_get_pose_as_seen(ulong server, ulong entity, TwViewpoint* viewpoint, TwPose* pose);
+
+        /// <summary>
+        ///  Gives the first hitbox in a map that a ray meets, as they were at a viewpoint or, with null, as they are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_cast_ray(ulong server, ulong map, TwViewpoint* viewpoint, TwRay* ray, TwHit* hit);
+
+        /// <summary>
+        ///  Lists the hitboxes in a map that a sphere touches, as they were at a viewpoint or, with null, as they are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_overlap_sphere", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_overlap_sphere(ulong server, ulong map, TwViewpoint* viewpoint, TwSphere* sphere, TwHit* hits, uint capacity, uint* count);
+
+        /// <summary>
         ///  Sets up to 256 bytes that the roster shows beside a peer, such as its name and team.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_set_roster_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1010,6 +1193,28 @@ namespace Tickwire.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_get_roster", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_get_roster(ulong client, TwRosterBatch* batch);
+
+        /// <summary>
+        ///  Lists a pose for this frame of every entity that the client does not move itself, and of those that it predicts, in
+        ///  no particular order. Call it once a frame. Poses are kept for smoothing from the first call on. What the samples
+        ///  point to is lent until this client's samples are next listed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_sample", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_sample(ulong client, ulong now_us, TwSample* samples, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Lists the samples of the last `tw_client_sample` again, for when they did not all fit. Sampling a second time would
+        ///  lose their teleports.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_list_samples", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_list_samples(ulong client, TwSample* samples, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Gives a variable as it was at the moment that its entity is shown at, if it is one that is interpolated, and
+        ///  otherwise its latest value. What that points to is lent until the next call on this loop that lends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_sample_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_sample_variable(ulong client, ulong now_us, ulong entity, uint variable, TwValue* value);
 
         /// <summary>
         ///  Creates a schema with no kinds.
@@ -1124,7 +1329,7 @@ namespace Tickwire.Interop
         internal static extern Status tw_schema_get_kind(ulong schema, uint id, TwKind* kind);
 
         /// <summary>
-        ///  Gives how a kind's poses are sent.
+        ///  Gives how a kind's poses are sent and shown. Its children's names are lent until the schema is destroyed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_schema_get_pose_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_schema_get_pose_settings(ulong schema, uint kind, TwPoseSettings* pose);
@@ -1459,6 +1664,19 @@ namespace Tickwire.Interop
         internal static extern Status tw_sim_set_name(ulong sim, byte* name, byte* addresses);
 
         /// <summary>
+        ///  Gives a `TwSmoothingMode` with the default settings.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_smoothing_for_mode", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_smoothing_for_mode(uint mode, TwSmoothing* smoothing);
+
+        /// <summary>
+        ///  Sets how this client shows one entity while that is in view, or with null goes back to its kind's way. Lag
+        ///  compensation still goes by the kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_client_set_smoothing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_client_set_smoothing(ulong client, ulong entity, TwSmoothing* smoothing);
+
+        /// <summary>
         ///  Fills in the defaults. `size` is `sizeof(TwSpawn)`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_spawn_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1609,6 +1827,59 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  What a client had on its screen when it acted. The server can look at the world as it was then. This struct never
+    ///  grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwViewpoint
+    {
+        /// <summary>
+        ///  The server's time then, as the client reckoned it.
+        /// </summary>
+        public ulong time;
+        /// <summary>
+        ///  The moment that the poses which were just arriving were from.
+        /// </summary>
+        public ulong arrival;
+        /// <summary>
+        ///  The moment that interpolated entities were shown at.
+        /// </summary>
+        public ulong render;
+    }
+
+    /// <summary>
+    ///  How a client's clock is doing.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwClockStats
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  The share of the server's packets that is lost, from 0 to 1.
+        /// </summary>
+        public float loss;
+        /// <summary>
+        ///  How long after their usual arrival interpolated poses are shown.
+        /// </summary>
+        public ulong delay_us;
+        /// <summary>
+        ///  What that delay is on its way to.
+        /// </summary>
+        public ulong target_delay_us;
+        /// <summary>
+        ///  Half the mean round trip.
+        /// </summary>
+        public ulong one_way_us;
+        /// <summary>
+        ///  The mean deviation of a tick's arrival.
+        /// </summary>
+        public ulong jitter_us;
+    }
+
+    /// <summary>
     ///  The settings of a loop.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1714,6 +1985,10 @@ namespace Tickwire.Interop
         ///  Fills what would be padding. Leave it 0.
         /// </summary>
         public uint reserved;
+        /// <summary>
+        ///  How far back in time a peer's viewpoint can reach. An older one counts as this old.
+        /// </summary>
+        public ulong max_rewind_us;
     }
 
     /// <summary>
@@ -1889,34 +2164,6 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
-    ///  How a kind's poses are sent.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct TwPoseSettings
-    {
-        /// <summary>
-        ///  The size of this struct.
-        /// </summary>
-        public uint size;
-        /// <summary>
-        ///  A value of `TwSyncMode`.
-        /// </summary>
-        public uint sync;
-        /// <summary>
-        ///  A value of `TwAuthority`.
-        /// </summary>
-        public uint authority;
-        /// <summary>
-        ///  The step of a position, in metres. A velocity is kept to one such step a tick.
-        /// </summary>
-        public float position_precision;
-        /// <summary>
-        ///  How far a rotation may be off, in degrees.
-        /// </summary>
-        public float rotation_precision;
-    }
-
-    /// <summary>
     ///  A value that each entity of a kind has, and that is kept in step.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1946,6 +2193,14 @@ namespace Tickwire.Interop
         ///  A value of `TwSyncMode`.
         /// </summary>
         public uint sync;
+        /// <summary>
+        ///  A flag: whether the owner of a predicted entity predicts it too, and is corrected along with the pose.
+        /// </summary>
+        public uint predicted;
+        /// <summary>
+        ///  A flag: whether clients can sample it at the moment that its entity is shown at. It has to be numeric.
+        /// </summary>
+        public uint interpolate;
     }
 
     /// <summary>
@@ -2036,6 +2291,10 @@ namespace Tickwire.Interop
         /// </summary>
         public ulong tick;
         /// <summary>
+        ///  When whoever moves the entity took the pose.
+        /// </summary>
+        public ulong time;
+        /// <summary>
         ///  The entity's pose.
         /// </summary>
         public TwPose pose;
@@ -2056,13 +2315,17 @@ namespace Tickwire.Interop
         /// </summary>
         public uint data_size;
         /// <summary>
+        ///  A flag: whether the entity has been teleported since its last pose.
+        /// </summary>
+        public uint is_teleport;
+        /// <summary>
         ///  The channel of a message.
         /// </summary>
         public byte channel;
         /// <summary>
         ///  Fills what would be padding.
         /// </summary>
-        public fixed byte reserved[3];
+        public fixed byte reserved[7];
     }
 
     /// <summary>
@@ -2116,6 +2379,10 @@ namespace Tickwire.Interop
         /// </summary>
         public ulong target_peer;
         /// <summary>
+        ///  When the caller made its call, and what it saw then.
+        /// </summary>
+        public TwViewpoint viewpoint;
+        /// <summary>
         ///  How many `values` there are.
         /// </summary>
         public uint value_count;
@@ -2163,6 +2430,110 @@ namespace Tickwire.Interop
         ///  Fills what would be padding.
         /// </summary>
         public uint reserved;
+    }
+
+    /// <summary>
+    ///  What an owner asks of its predicted entity for one tick.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwInput
+    {
+        /// <summary>
+        ///  The entity.
+        /// </summary>
+        public ulong entity;
+        /// <summary>
+        ///  Its owner.
+        /// </summary>
+        public ulong peer;
+        /// <summary>
+        ///  The tick that the next flush sends.
+        /// </summary>
+        public ulong tick;
+        /// <summary>
+        ///  What the owner saw when it made the input.
+        /// </summary>
+        public TwViewpoint viewpoint;
+        /// <summary>
+        ///  The game's own bytes.
+        /// </summary>
+        public byte* data;
+        /// <summary>
+        ///  How many bytes `data` has.
+        /// </summary>
+        public uint data_size;
+        /// <summary>
+        ///  Fills what would be padding.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  The inputs of one tick. Inputs may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwInputBatch
+    {
+        /// <summary>
+        ///  The first input.
+        /// </summary>
+        public TwInput* first;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public uint count;
+        /// <summary>
+        ///  The bytes from one to the next.
+        /// </summary>
+        public uint stride;
+    }
+
+    /// <summary>
+    ///  An input to apply again. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwReplayInput
+    {
+        /// <summary>
+        ///  The tick that it was recorded for.
+        /// </summary>
+        public ulong tick;
+        /// <summary>
+        ///  The game's own bytes.
+        /// </summary>
+        public byte* data;
+        /// <summary>
+        ///  How many bytes `data` has.
+        /// </summary>
+        public uint data_size;
+        /// <summary>
+        ///  Fills what would be padding.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  What there is to do after a correction. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwReplay
+    {
+        /// <summary>
+        ///  The tick whose state the entity has been put back to, or 0.
+        /// </summary>
+        public ulong tick;
+        /// <summary>
+        ///  Each input since, oldest first.
+        /// </summary>
+        public TwReplayInput* inputs;
+        /// <summary>
+        ///  How many `inputs` there are.
+        /// </summary>
+        public uint input_count;
+        /// <summary>
+        ///  A flag: whether there was a correction. There can be one with no inputs.
+        /// </summary>
+        public uint is_corrected;
     }
 
     /// <summary>
@@ -2322,6 +2693,38 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  What the server lets one entity's owner do.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwLimits
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A flag: whether `max_speed` counts, in place of the kind's.
+        /// </summary>
+        public uint has_max_speed;
+        /// <summary>
+        ///  The most metres a second.
+        /// </summary>
+        public float max_speed;
+        /// <summary>
+        ///  A flag: whether it has to stay within the bounds, as well as within its map's.
+        /// </summary>
+        public uint has_bounds;
+        /// <summary>
+        ///  The lowest corner of the bounds.
+        /// </summary>
+        public TwVec3 bounds_min;
+        /// <summary>
+        ///  The highest corner of the bounds.
+        /// </summary>
+        public TwVec3 bounds_max;
+    }
+
+    /// <summary>
     ///  Two floats.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2423,6 +2826,118 @@ namespace Tickwire.Interop
         ///  In metres a second.
         /// </summary>
         public TwVec3 velocity;
+        /// <summary>
+        ///  The axis that it turns about, with the length of its radians a second. Only some kinds send it.
+        /// </summary>
+        public TwVec3 angular_velocity;
+        /// <summary>
+        ///  Only some kinds send it. 0, 0, 0 is taken as 1, 1, 1, so a pose can leave it out.
+        /// </summary>
+        public TwVec3 scale;
+    }
+
+    /// <summary>
+    ///  Where a part of an entity, such as a turret, is on that entity. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwChildPose
+    {
+        /// <summary>
+        ///  In metres.
+        /// </summary>
+        public TwVec3 position;
+        /// <summary>
+        ///  Which way it faces.
+        /// </summary>
+        public TwQuat rotation;
+    }
+
+    /// <summary>
+    ///  How a kind's poses are sent and shown.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwPoseSettings
+    {
+        /// <summary>
+        ///  The size of this struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A value of `TwSyncMode`.
+        /// </summary>
+        public uint sync;
+        /// <summary>
+        ///  A value of `TwAuthority`.
+        /// </summary>
+        public uint authority;
+        /// <summary>
+        ///  A sum of `TW_AXIS_` values: the axes of position and velocity that are sent. The others read as 0.
+        /// </summary>
+        public uint position_axes;
+        /// <summary>
+        ///  The same for the axes that rotation is sent about.
+        /// </summary>
+        public uint rotation_axes;
+        /// <summary>
+        ///  The same for the axes of scale. The others read as 1.
+        /// </summary>
+        public uint scale_axes;
+        /// <summary>
+        ///  The step of a position, in metres. A velocity is kept to one such step a tick.
+        /// </summary>
+        public float position_precision;
+        /// <summary>
+        ///  How far a rotation may be off, in degrees.
+        /// </summary>
+        public float rotation_precision;
+        /// <summary>
+        ///  The step of a scale.
+        /// </summary>
+        public float scale_precision;
+        /// <summary>
+        ///  A new pose is passed over while it is within so many metres of the last, and within the other two thresholds.
+        /// </summary>
+        public float position_threshold;
+        /// <summary>
+        ///  The same in degrees.
+        /// </summary>
+        public float rotation_threshold;
+        /// <summary>
+        ///  The same for scale.
+        /// </summary>
+        public float scale_threshold;
+        /// <summary>
+        ///  A flag: whether angular velocity is sent, which things that spin fast need. Otherwise it reads as 0.
+        /// </summary>
+        public uint angular_velocity;
+        /// <summary>
+        ///  A flag: whether `max_speed` counts.
+        /// </summary>
+        public uint has_max_speed;
+        /// <summary>
+        ///  The most metres a second at which an owner may move it.
+        /// </summary>
+        public float max_speed;
+        /// <summary>
+        ///  If it is predicted, an error of up to so many metres is not corrected. One position step always passes.
+        /// </summary>
+        public float tolerance;
+        /// <summary>
+        ///  A flag: whether a client holds its events until the entity is shown at their tick.
+        /// </summary>
+        public uint hold_events;
+        /// <summary>
+        ///  How many `children` there are, at most `TW_MAX_CHILD_POSES`.
+        /// </summary>
+        public uint child_count;
+        /// <summary>
+        ///  How clients show it, unless one sets otherwise for an entity.
+        /// </summary>
+        public TwSmoothing smoothing;
+        /// <summary>
+        ///  The names of its child poses, such as a turret's.
+        /// </summary>
+        public byte** children;
     }
 
     /// <summary>
@@ -2439,6 +2954,134 @@ namespace Tickwire.Interop
         ///  The message's size.
         /// </summary>
         public uint total;
+    }
+
+    /// <summary>
+    ///  A part of an entity that can be hit. It grows with the entity's scale. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwHitbox
+    {
+        /// <summary>
+        ///  What the game calls it. Null is the empty name.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  A value of `TwHitboxShape`.
+        /// </summary>
+        public uint shape;
+        /// <summary>
+        ///  Of a sphere or a capsule.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  A capsule's whole length, ends included.
+        /// </summary>
+        public float height;
+        /// <summary>
+        ///  A box's whole size along each axis.
+        /// </summary>
+        public TwVec3 box_size;
+        /// <summary>
+        ///  Where its centre is on the entity, or on the child pose that it follows.
+        /// </summary>
+        public TwVec3 position;
+        /// <summary>
+        ///  How it is turned there.
+        /// </summary>
+        public TwQuat rotation;
+        /// <summary>
+        ///  A flag: whether it follows a child pose.
+        /// </summary>
+        public uint has_child;
+        /// <summary>
+        ///  The index of that child pose.
+        /// </summary>
+        public uint child;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A line to cast. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwRay
+    {
+        /// <summary>
+        ///  An entity that it passes through, with all that is attached to it, or 0.
+        /// </summary>
+        public ulong skip;
+        /// <summary>
+        ///  Where it starts.
+        /// </summary>
+        public TwVec3 origin;
+        /// <summary>
+        ///  Which way it goes. It need not be normalised.
+        /// </summary>
+        public TwVec3 direction;
+        /// <summary>
+        ///  How many metres it reaches. Cut it short at the nearest wall.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  Fills what would be padding. Leave it 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A ball to test for overlaps. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwSphere
+    {
+        /// <summary>
+        ///  An entity that it ignores, with all that is attached to that, or 0.
+        /// </summary>
+        public ulong skip;
+        /// <summary>
+        ///  Where it is.
+        /// </summary>
+        public TwVec3 centre;
+        /// <summary>
+        ///  In metres.
+        /// </summary>
+        public float radius;
+    }
+
+    /// <summary>
+    ///  A hitbox that a ray or a sphere has met. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwHit
+    {
+        /// <summary>
+        ///  The entity, or 0 for a ray that has met nothing.
+        /// </summary>
+        public ulong entity;
+        /// <summary>
+        ///  The hitbox's name, which is lent until the next call on this loop that lends. Never null.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  The hitbox's place among the entity's.
+        /// </summary>
+        public uint index;
+        /// <summary>
+        ///  Where the ray enters it, or its point nearest to the sphere's centre.
+        /// </summary>
+        public TwVec3 point;
+        /// <summary>
+        ///  The metres from the ray's origin, or from that centre, to there.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  Fills what would be padding.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -2487,6 +3130,70 @@ namespace Tickwire.Interop
         ///  The bytes from one to the next.
         /// </summary>
         public uint stride;
+    }
+
+    /// <summary>
+    ///  For the custom mode: the poses around the moment that an entity is shown at. With none after it, both are the same.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwSpan
+    {
+        /// <summary>
+        ///  The pose at or before that moment.
+        /// </summary>
+        public TwPose from;
+        /// <summary>
+        ///  The pose after it.
+        /// </summary>
+        public TwPose to;
+        /// <summary>
+        ///  How far the moment is from the one to the other, from 0 to 1.
+        /// </summary>
+        public float fraction;
+        /// <summary>
+        ///  The seconds between the two.
+        /// </summary>
+        public float seconds;
+    }
+
+    /// <summary>
+    ///  Where to show one entity in a frame. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwSample
+    {
+        /// <summary>
+        ///  The entity.
+        /// </summary>
+        public ulong entity;
+        /// <summary>
+        ///  What the pose is relative to, or 0. It changes when the entity is shown at that time, which is after the event.
+        /// </summary>
+        public ulong parent;
+        /// <summary>
+        ///  The moment that it is shown at.
+        /// </summary>
+        public ulong time;
+        /// <summary>
+        ///  Its smoothed pose.
+        /// </summary>
+        public TwPose pose;
+        /// <summary>
+        ///  In the custom mode, the two poses around `time`. Otherwise null.
+        /// </summary>
+        public TwSpan* span;
+        /// <summary>
+        ///  Its smoothed child poses, in the order of its kind's, or null if it has none.
+        /// </summary>
+        public TwChildPose* children;
+        /// <summary>
+        ///  How many `children` there are.
+        /// </summary>
+        public uint child_count;
+        /// <summary>
+        ///  A flag: whether it has jumped since the last frame, so that trails and the like should start again.
+        /// </summary>
+        public uint is_teleport;
     }
 
     /// <summary>
@@ -2570,6 +3277,43 @@ namespace Tickwire.Interop
     }
 
     /// <summary>
+    ///  How a client shows an entity that it does not move itself. Start from `tw_smoothing_for_mode`. This struct never
+    ///  grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TwSmoothing
+    {
+        /// <summary>
+        ///  A value of `TwSmoothingMode`.
+        /// </summary>
+        public uint mode;
+        /// <summary>
+        ///  When following, the gap shrinks by a factor of e this many times a second.
+        /// </summary>
+        public float follow_rate;
+        /// <summary>
+        ///  A jump of more metres than this is not smoothed.
+        /// </summary>
+        public float snap_distance;
+        /// <summary>
+        ///  A flag: whether `delay_us` counts. Otherwise the delay adapts to the link.
+        /// </summary>
+        public uint has_delay;
+        /// <summary>
+        ///  When interpolating and in the custom mode, how long after their usual arrival poses are shown.
+        /// </summary>
+        public ulong delay_us;
+        /// <summary>
+        ///  How long an entity goes on by its velocity when its poses run out.
+        /// </summary>
+        public ulong max_extrapolation_us;
+        /// <summary>
+        ///  The time in which an error shrinks by a factor of e.
+        /// </summary>
+        public ulong correction_time_us;
+    }
+
+    /// <summary>
     ///  What a new entity starts with.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2595,6 +3339,15 @@ namespace Tickwire.Interop
         ///  For an entity that is in the level already, a number that names it on every machine. Otherwise 0.
         /// </summary>
         public ulong scene_key;
+        /// <summary>
+        ///  For the server: the id of a spawn that a peer has predicted, or 0. The entity takes that id, and that one's
+        ///  place.
+        /// </summary>
+        public ulong replaces;
+        /// <summary>
+        ///  The peer that has predicted `replaces`.
+        /// </summary>
+        public ulong replaces_peer;
         /// <summary>
         ///  The variables that get a first value. The rest start at their defaults.
         /// </summary>
@@ -2731,6 +3484,10 @@ namespace Tickwire.Interop
         ///  Calls that came, on a channel other than 0, after their entity had left.
         /// </summary>
         public ulong calls_dropped;
+        /// <summary>
+        ///  Corrections of predicted entities that the game has taken.
+        /// </summary>
+        public ulong corrections;
     }
 
     /// <summary>

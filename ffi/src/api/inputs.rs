@@ -1,0 +1,177 @@
+//! Prediction: an owner's inputs on their way to the server, and the corrections that come back.
+
+use tickwire::{EntityId, Inputs, Replay, Tick, Time};
+
+use super::clock::TwViewpoint;
+use super::enums::TwStatus;
+use super::types::{TwClient, TwEntityId, TwPeerId, TwServer, TwTick};
+use crate::runtime::arena::Arena;
+use crate::runtime::loops::{with_client, with_member};
+use crate::runtime::pointer::{Out, array};
+
+/// What an owner asks of its predicted entity for one tick.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TwInput {
+    /// The entity.
+    pub entity: TwEntityId,
+    /// Its owner.
+    pub peer: TwPeerId,
+    /// The tick that the next flush sends.
+    pub tick: TwTick,
+    /// What the owner saw when it made the input.
+    pub viewpoint: TwViewpoint,
+    /// The game's own bytes.
+    pub data: *const u8,
+    /// How many bytes `data` has.
+    pub data_size: u32,
+    /// Fills what would be padding.
+    pub reserved: u32,
+}
+
+/// The inputs of one tick. Inputs may grow, so step through them by `stride`, as `TW_BATCH_AT` does.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TwInputBatch {
+    /// The first input.
+    pub first: *const TwInput,
+    /// How many there are.
+    pub count: u32,
+    /// The bytes from one to the next.
+    pub stride: u32,
+}
+
+/// An input to apply again. This struct never grows.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TwReplayInput {
+    /// The tick that it was recorded for.
+    pub tick: TwTick,
+    /// The game's own bytes.
+    pub data: *const u8,
+    /// How many bytes `data` has.
+    pub data_size: u32,
+    /// Fills what would be padding.
+    pub reserved: u32,
+}
+
+/// What there is to do after a correction. This struct never grows.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TwReplay {
+    /// The tick whose state the entity has been put back to, or 0.
+    pub tick: TwTick,
+    /// Each input since, oldest first.
+    pub inputs: *const TwReplayInput,
+    /// How many `inputs` there are.
+    pub input_count: u32,
+    /// A flag: whether there was a correction. There can be one with no inputs.
+    pub is_corrected: u32,
+}
+
+/// Owns what `tw_server_take_inputs` lends.
+#[derive(Default)]
+pub(crate) struct InputBuffer {
+    taken: Inputs,
+    flat: Arena<TwInput>,
+}
+
+/// Owns what `tw_client_take_correction` lends.
+#[derive(Default)]
+pub(crate) struct ReplayBuffer {
+    taken: Replay,
+    flat: Arena<TwReplayInput>,
+}
+
+/// Gives the next tick to make inputs for, and the flag `is_due`, which says whether there is one. Call it every frame
+/// until there is none. These ticks run just far enough ahead of the server's for an input to be there in time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_next_input_tick(
+    client: TwClient,
+    now_us: u64,
+    tick: *mut TwTick,
+    is_due: *mut u32,
+) -> TwStatus {
+    with_client(client, |client| {
+        // SAFETY: the caller keeps the pointer rules.
+        let (tick, is_due) = unsafe { (Out::new(tick, "tick")?, Out::new(is_due, "is_due")?) };
+        let next = client.next_input_tick(Time::from_micros(now_us));
+        tick.set(next.unwrap_or_default().0)?;
+        is_due.set(next.is_some().into())
+    })
+}
+
+/// Says that an input has led a predicted entity to the pose and the predicted variables that it has now. For a new
+/// tick the input, of at most `TW_MAX_INPUT_BYTES`, is sent. For one that is being replayed, only the state is noted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_record_input(
+    client: TwClient,
+    entity: TwEntityId,
+    tick: TwTick,
+    data: *const u8,
+    size: u32,
+) -> TwStatus {
+    with_client(client, |client| {
+        // SAFETY: the caller keeps the pointer rules.
+        let data = unsafe { array(data, size, "data") }?;
+        Ok(client.record_input(EntityId::from_bits(entity), Tick(tick), data)?)
+    })
+}
+
+/// Says whether the server's state of a predicted entity has turned out to differ. If so, the entity has that state
+/// now: apply each input of `replay` again, and record it. The inputs are lent until this is next called on the client.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_client_take_correction(
+    client: TwClient,
+    entity: TwEntityId,
+    replay: *mut TwReplay,
+) -> TwStatus {
+    with_member(client, |state, id| {
+        // SAFETY: the caller keeps the pointer rules.
+        let replay = unsafe { Out::new(replay, "replay") }?;
+        let ReplayBuffer { taken, flat } = state.replays.entry(id).or_default();
+        let is_corrected = state.net.client_mut(id)?.take_correction(EntityId::from_bits(entity), taken)?;
+        let inputs = taken.inputs().map(|(tick, data)| TwReplayInput {
+            tick: tick.0,
+            data: data.as_ptr(),
+            data_size: data.len() as u32,
+            reserved: 0,
+        });
+        flat.clear();
+        replay.set(TwReplay {
+            tick: if is_corrected { taken.tick().0 } else { 0 },
+            input_count: inputs.len() as u32,
+            inputs: flat.keep(inputs.len(), inputs),
+            is_corrected: is_corrected.into(),
+        })
+    })
+}
+
+/// Gives the inputs for the tick that the next flush sends. Call it once before each flush, and move each entity by its
+/// input. An entity has at most one, and none if that has not come in time. They are lent until this is next called on
+/// the server.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_take_inputs(server: TwServer, batch: *mut TwInputBatch) -> TwStatus {
+    with_member(server, |state, id| {
+        // SAFETY: the caller keeps the pointer rules.
+        let batch = unsafe { Out::new(batch, "batch") }?;
+        let InputBuffer { taken, flat } = state.inputs.entry(id).or_default();
+        state.net.server_mut(id)?.take_inputs(taken);
+        let inputs = taken.iter().map(|input| TwInput {
+            entity: input.entity.to_bits(),
+            peer: input.peer.to_bits(),
+            tick: input.tick.0,
+            viewpoint: input.viewpoint.into(),
+            data: input.data.as_ptr(),
+            data_size: input.data.len() as u32,
+            reserved: 0,
+        });
+        flat.clear();
+        let count = inputs.len();
+        batch.set(TwInputBatch {
+            first: flat.keep(count, inputs),
+            count: count as u32,
+            stride: size_of::<TwInput>() as u32,
+        })
+    })
+}
