@@ -62,7 +62,9 @@ pub(crate) struct InputQueue {
     waiting: VecDeque<Waiting>,
     spare: Vec<Vec<u8>>,
     /// The newest tick that an input has come for, in time or not.
-    pub(crate) newest: Tick,
+    newest: Tick,
+    /// The same as of the last `take`, which is what tells an owner whether it is early enough.
+    pub(crate) in_hand: Tick,
     /// The ticks up to this are over.
     taken: Tick,
 }
@@ -83,6 +85,7 @@ impl InputQueue {
     /// The input for a tick, once.
     pub(crate) fn take(&mut self, tick: Tick) -> Option<&Waiting> {
         self.drop_before(tick);
+        self.in_hand = self.newest;
         let is_first = std::mem::replace(&mut self.taken, tick) < tick;
         self.waiting.front().filter(|waiting| is_first && waiting.tick == tick)
     }

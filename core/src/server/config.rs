@@ -31,7 +31,7 @@ pub struct ServerConfig {
     pub max_spawns_per_peer: u32,
     /// The most live entities that all peers together have spawned, those that have left too. The default is 100,000.
     pub max_client_spawns: u32,
-    /// How far back in time a peer's viewpoint can reach. An older one counts as this old. The default is 500 ms.
+    /// How far back in time a peer's viewpoint can reach. An older one counts as this old. The default is 1 s.
     pub max_rewind: Duration,
     /// The key that the server proves itself with. Without one, it makes a new key each time it starts.
     pub key: Option<ServerKey>,
@@ -65,7 +65,7 @@ impl Default for ServerConfig {
             roster: false,
             max_spawns_per_peer: 1000,
             max_client_spawns: 100_000,
-            max_rewind: Duration::from_millis(500),
+            max_rewind: Duration::from_secs(1),
             key: None,
             password: Password::default(),
             ticket_issuer: None,

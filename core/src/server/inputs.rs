@@ -120,7 +120,7 @@ impl Server {
                 {
                     continue;
                 }
-                let received = self.inputs.get(&entity.id).map_or(Tick(0), |queued| queued.queue.newest);
+                let received = self.inputs.get(&entity.id).map_or(Tick(0), |queued| queued.queue.in_hand);
                 Notice::Truth { entity: entity.id, tick, received, state: entity.state }.write(&mut self.out);
                 write_extras(world.extras(index), &mut self.out);
                 let variables = definition.variables.iter().zip(&world.details(index).variables.0);

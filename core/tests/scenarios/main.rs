@@ -6,6 +6,7 @@ mod connecting;
 mod custom;
 mod game;
 mod messages;
+mod motion;
 mod objects;
 mod roaming;
 mod sockets;

@@ -104,14 +104,15 @@ impl Table {
         self.sim().set_conditions(link(0.0, 30, 0)).unwrap();
     }
 
-    /// What the server sends while something happens and for a second after, beyond keep-alives and acks.
+    /// What the server sends while something happens and for a second after, beyond keep-alives, acks and the clock.
     pub fn bytes_for(&mut self, action: impl FnOnce(&mut Self)) -> u64 {
         self.settle();
-        let before = self.server().stats();
+        let (before, start) = (self.server().stats(), self.net.now());
         action(self);
         self.settle();
         let after = self.server().stats();
-        (after.bytes_sent - before.bytes_sent).saturating_sub(24 * (after.packets_sent - before.packets_sent))
+        let clock = 4 * (self.net.now().since(start).as_millis() as u64).div_ceil(900);
+        (after.bytes_sent - before.bytes_sent).saturating_sub(24 * (after.packets_sent - before.packets_sent) + clock)
     }
 }
 

@@ -1,0 +1,149 @@
+//! Predicted characters and spawns.
+
+use super::*;
+
+/// The game's own step, the same on both sides, except that only the server knows of a wall.
+fn advance(pose: Pose, input: &[u8], wall: f32) -> Pose {
+    Pose::at(Vec3::X * (pose.position.x + 0.1 * f32::from(input[0] as i8)).min(wall))
+}
+
+fn apply(client: &mut Client, hero: EntityId, tick: Tick, input: &[u8]) -> Result<()> {
+    client.set_pose(hero, advance(client.pose(hero)?, input, f32::MAX))?;
+    client.record_input(hero, tick, input)
+}
+
+fn predict(client: &mut Client, now: Time, hero: EntityId, input: &[u8], replay: &mut Replay) -> Result<()> {
+    if client.take_correction(hero, replay)? {
+        for (tick, input) in replay.inputs() {
+            apply(client, hero, tick, input)?;
+        }
+    }
+    while let Some(tick) = client.next_input_tick(now) {
+        apply(client, hero, tick, input)?;
+    }
+    Ok(())
+}
+
+fn simulate(server: &mut Server, inputs: &mut Inputs, wall: f32) -> Result<()> {
+    server.take_inputs(inputs);
+    for input in inputs.iter().filter(|input| input.data.len() == 1) {
+        server.set_pose(input.entity, advance(server.pose(input.entity)?, input.data, wall))?;
+    }
+    Ok(())
+}
+
+fn play(stage: &mut Stage, hero: EntityId, ticks: u32, input: u8, wall: f32) -> Vec<Sample> {
+    let (mut inputs, mut replay) = (Inputs::new(), Replay::new());
+    stage.film(hero, ticks, |stage, _| {
+        let now = stage.players[0].net.now();
+        predict(stage.client(0), now, hero, &[input], &mut replay).unwrap();
+        simulate(stage.server(), &mut inputs, wall).unwrap();
+    })
+}
+
+fn corrections(stage: &mut Stage) -> u64 {
+    stage.client(0).stats().corrections
+}
+
+fn walks_into_a_wall(mut stage: Stage) {
+    let hero = stage.put("hero", Pose::default(), Some(0));
+    play(&mut stage, hero, 20, 0, 3.0);
+    let pushing = play(&mut stage, hero, 60, 1, 3.0);
+    assert!(xs(&pushing).iter().any(|&x| x > 3.02), "the client did not run ahead");
+    assert!(corrections(&mut stage) > 0 && stage.players[0].log.contains(&"mispredicted".into()));
+    play(&mut stage, hero, 45, 0, 3.0);
+    let (count, settled) = (corrections(&mut stage), play(&mut stage, hero, 15, 0, 3.0));
+    assert!(xs(&settled).iter().all(|x| (x - 3.0).abs() < 0.015), "{:?}", xs(&settled));
+    assert!((stage.server().pose(hero).unwrap().position.x - 3.0).abs() < 0.001);
+    assert_eq!(corrections(&mut stage), count);
+}
+
+#[test]
+fn a_character_that_walks_into_a_wall_known_only_to_the_server_is_corrected_and_settles() {
+    (0..10).for_each(|seed| walks_into_a_wall(Stage::new(seed, rough(), 1)));
+    walks_into_a_wall(Stage::on(|config| Game::real("127.0.0.1:0", true, config), 1));
+}
+
+#[test]
+fn an_input_moves_the_character_at_once_and_a_free_walk_needs_no_correction() {
+    let mut stage = Stage::new(1, link(0.0, 100, 0), 1);
+    let hero = stage.put("hero", Pose::default(), Some(0));
+    play(&mut stage, hero, 60, 0, 99.0);
+    play(&mut stage, hero, 2, 1, 99.0);
+    assert!(stage.client(0).pose(hero).unwrap().position.x > 0.05);
+    assert_eq!(stage.server().pose(hero).unwrap().position.x, 0.0);
+    play(&mut stage, hero, 200, 1, 99.0);
+    let lead = stage.client(0).pose(hero).unwrap().position.x - stage.server().pose(hero).unwrap().position.x;
+    assert!((0.3..0.9).contains(&lead), "the client is {lead} m ahead");
+    assert_eq!(corrections(&mut stage), 0);
+}
+
+#[test]
+fn a_correction_is_blended_in_and_restores_predicted_variables() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    let hero = stage.put("hero", Pose::default(), Some(0));
+    let stamina = stage.schema.variable_id(stage.schema.kind_id("hero").unwrap(), "stamina").unwrap();
+    play(&mut stage, hero, 30, 0, 99.0);
+    stage.client(0).set_variable(hero, stamina, 7).unwrap();
+    play(&mut stage, hero, 30, 0, 99.0);
+    assert_eq!(stage.client(0).variable(hero, stamina).unwrap(), Value::Int(0));
+
+    stage.server().set_pose(hero, going(1.0, 0.0)).unwrap();
+    let frames = play(&mut stage, hero, 45, 0, 99.0);
+    assert!(steps(&frames).iter().all(|step| (-0.001..0.2).contains(step)), "{:?}", steps(&frames));
+    assert!((xs(&frames).last().unwrap() - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn sending_more_inputs_gains_no_speed() {
+    let mut stage = Stage::new(1, link(0.0, 30, 0), 1);
+    let hero = stage.put("hero", Pose::default(), Some(0));
+    let (mut inputs, first) = (Inputs::new(), stage.server().tick().0);
+    stage.film(hero, 30, |stage, tick| {
+        for extra in 0..3 {
+            _ = apply(stage.client(0), hero, Tick(first + 3 + 3 * u64::from(tick) + extra), &[1]);
+        }
+        simulate(stage.server(), &mut inputs, 99.0).unwrap();
+        simulate(stage.server(), &mut inputs, 99.0).unwrap();
+    });
+    let x = stage.server().pose(hero).unwrap().position.x;
+    assert!((2.0..=3.0).contains(&x), "{x}");
+}
+
+#[test]
+fn the_servers_entity_takes_over_a_predicted_spawn_with_no_duplicate_and_no_jump() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    stage.run(ms(1000));
+    let (plan, peer, map) = (stage.plan("rocket", walk(0)), stage.peers[0], stage.map);
+    let rocket = stage.client(0).predict_spawn(plan).unwrap();
+    let frames = stage.film(rocket, 60, |stage, tick| {
+        if !stage.players[0].log.contains(&"takenover".into()) {
+            stage.client(0).set_pose(rocket, walk(tick)).unwrap();
+        }
+        if tick == 2 {
+            assert_eq!(stage.server().spawn(map, plan.replacing(peer, rocket)).unwrap(), rocket);
+        } else if tick > 2 {
+            stage.server().set_pose(rocket, walk(tick - 2)).unwrap();
+        }
+    });
+    assert_eq!(stage.players[0].story, [format!("entered {rocket}")]);
+    assert!(stage.players[0].log.contains(&"takenover".into()));
+    assert!(steps(&frames).iter().all(|step| (-0.03..0.15).contains(step)), "{:?}", steps(&frames));
+    assert!(*xs(&frames).last().unwrap() > 5.0);
+    assert!(stage.server().spawn(map, plan.replacing(peer, rocket)).is_err());
+}
+
+#[test]
+fn a_predicted_spawn_that_is_refused_or_ignored_is_removed() {
+    for is_refused in [true, false] {
+        let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+        let (plan, peer) = (stage.plan("rocket", walk(0)), stage.peers[0]);
+        let rocket = stage.client(0).predict_spawn(plan).unwrap();
+        if is_refused {
+            stage.server().refuse_prediction(peer, rocket).unwrap();
+        }
+        let waited = stage.run_until(|game| game.players[0].story.contains(&format!("left {rocket}")));
+        assert_eq!(waited < ms(500), is_refused);
+        assert!(waited < ms(2500) && stage.players[0].story[1].starts_with("denied spawn"));
+    }
+}
