@@ -25,7 +25,9 @@ namespace Tickwire.Tests
         {
             bool near = Vector3.Distance(expected.Position, actual.Position) < 0.02
                 && MathF.Abs(Quaternion.Dot(expected.Rotation, actual.Rotation)) > 0.999
-                && Vector3.Distance(expected.Velocity, actual.Velocity) < 0.5;
+                && Vector3.Distance(expected.Velocity, actual.Velocity) < 0.5
+                && Vector3.Distance(expected.AngularVelocity, actual.AngularVelocity) < 0.5
+                && Vector3.Distance(expected.Scale, actual.Scale) < 0.02;
             That(near, $"a pose {expected}, not {actual}");
         }
 

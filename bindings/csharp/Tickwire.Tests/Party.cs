@@ -11,6 +11,7 @@ namespace Tickwire.Tests
         public static readonly Pose Origin = Pose.At(Vector3.Zero);
 
         private readonly List<Heard> unread = new List<Heard>();
+        private Ticker? ticker;
 
         public Party(Schema schema, MapConfig? map = null)
             : this(new ServerConfig { Schema = schema }, map)
@@ -28,6 +29,21 @@ namespace Tickwire.Tests
         public Server Server { get; }
 
         public MapId Map { get; }
+
+        /// <summary>What the game does before each flush.</summary>
+        public Action? OnTick { get; set; }
+
+        /// <summary>
+        /// Makes a party that ticks at its server's rate, as a client's clock needs, over a slowish link.
+        /// </summary>
+        public static Party InRealTime(Schema schema)
+        {
+            var config = new ServerConfig { Schema = schema, MaxRewind = TimeSpan.FromSeconds(5) };
+            var party = new Party(config);
+            party.ticker = new Ticker(config.TickRate, party.Loop.Now);
+            party.Loop.SetConditions(new Conditions { Delay = TimeSpan.FromMilliseconds(10) });
+            return party;
+        }
 
         /// <summary>Connects a client, or takes one that is connecting, and makes it ready in the map.</summary>
         public Client Admit(Client? client = null)
@@ -67,7 +83,11 @@ namespace Tickwire.Tests
             for (int frame = 0; !holds(); frame++)
             {
                 Assert.That(frame < 5000, expectation);
-                Loop.Flush();
+                if (ticker?.Advance(Loop.Now) ?? true)
+                {
+                    OnTick?.Invoke();
+                    Loop.Flush();
+                }
                 foreach (ref readonly NetEvent e in Loop.Poll(TimeSpan.FromMilliseconds(2)))
                 {
                     unread.Add(new Heard(e));
@@ -75,7 +95,19 @@ namespace Tickwire.Tests
             }
         }
 
-        public void Dispose() => Loop.Dispose();
+        /// <summary>Samples a frame, and gives one entity's part in it.</summary>
+        public Sample Sample(Client client, EntityId entity)
+        {
+            var samples = new Sample[client.Sample(Loop.Now, default)];
+            client.ListSamples(samples);
+            return samples.Single(sample => sample.Entity == entity);
+        }
+
+        public void Dispose()
+        {
+            ticker?.Dispose();
+            Loop.Dispose();
+        }
 
         /// <summary>An event, with copies of what the next poll overwrites.</summary>
         public sealed class Heard

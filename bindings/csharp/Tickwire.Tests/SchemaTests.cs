@@ -71,6 +71,49 @@ namespace Tickwire.Tests
             Assert.Equal((Buffering.Last, 7, 0), (rpc.Buffer, rpc.BufferCount, rpc.Parameters.Count));
         }
 
+        public static void EveryMotionSettingSurvivesToml()
+        {
+            var kind = new Kind("tank")
+            {
+                Pose =
+                {
+                    PositionAxes = Axes.X | Axes.Z,
+                    RotationAxes = Axes.Y,
+                    ScaleAxes = Axes.All,
+                    ScalePrecision = 0.125f,
+                    PositionThreshold = 0.25f,
+                    RotationThreshold = 3,
+                    ScaleThreshold = 0.5f,
+                    AngularVelocity = true,
+                    MaxSpeed = 7,
+                    Tolerance = 0.75f,
+                    HoldEvents = true,
+                    Children = { "turret", "gun" },
+                    Smoothing =
+                    {
+                        Mode = SmoothingMode.Follow,
+                        FollowRate = 9,
+                        Delay = TimeSpan.FromMilliseconds(80),
+                        MaxExtrapolation = TimeSpan.FromMilliseconds(40),
+                        CorrectionTime = TimeSpan.FromMilliseconds(20),
+                        SnapDistance = 4,
+                    },
+                },
+            };
+            Schema built = Of(kind);
+            VariableId fuel = built.AddVariable(default, new Variable("fuel", NetType.U8) { Interpolate = true });
+            Schema read = Schema.FromToml(built.ToToml());
+            static object Settings(PoseSettings it) => (
+                it.PositionAxes, it.RotationAxes, it.ScaleAxes, it.ScalePrecision, it.PositionThreshold,
+                it.RotationThreshold, it.ScaleThreshold, it.AngularVelocity, it.MaxSpeed, it.Tolerance, it.HoldEvents,
+                string.Join('|', it.Children), it.Smoothing.Mode, it.Smoothing.FollowRate, it.Smoothing.Delay,
+                it.Smoothing.MaxExtrapolation, it.Smoothing.CorrectionTime, it.Smoothing.SnapDistance);
+            Assert.Equal(Settings(kind.Pose), Settings(read.GetKind(default).Pose));
+            Assert.Equal((true, false), (read.GetVariable(fuel).Interpolate, read.GetVariable(fuel).Predicted));
+            kind.Pose.Children.Add("gun");
+            Assert.Contains("gun", Assert.Throws<TickwireException>(() => Of(kind)).Message);
+        }
+
         public static void ABadSchemaIsRefusedWithItsCause()
         {
             Schema schema = Of(new Kind("door"));

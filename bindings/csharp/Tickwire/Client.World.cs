@@ -11,15 +11,14 @@ namespace Tickwire
         /// Creates an entity of the client's own, which it can use at once. The next poll has its event. If the server
         /// refuses it, a denial follows and the entity leaves.
         /// </summary>
-        public EntityId Spawn(in Spawn spawn)
-        {
-            using ValueWriter values = spawn.PinValues();
-            uint* variables = stackalloc uint[spawn.Values.Length];
-            TwSpawn native = spawn.ToNative(variables, values.First);
-            ulong entity;
-            tw_client_spawn(Handle, &native, &entity).Check();
-            return (EntityId)entity;
-        }
+        public EntityId Spawn(in Spawn spawn) => Create(spawn, isPredicted: false);
+
+        /// <summary>
+        /// Shows an entity that the server is expected to spawn, such as the client's own rocket. It exists on this
+        /// client alone, which can move it. Send its id to the server in a call or an input. If the server refuses, or
+        /// says nothing for two seconds, a denial follows and the entity leaves.
+        /// </summary>
+        public EntityId PredictSpawn(in Spawn spawn) => Create(spawn, isPredicted: true);
 
         /// <summary>Asks the server to despawn an entity that the client owns. It leaves when the server has.</summary>
         public void Despawn(EntityId entity) => tw_client_despawn(Handle, (ulong)entity).Check();
@@ -106,6 +105,19 @@ namespace Tickwire
         {
             Pose given = pose.GetValueOrDefault();
             tw_client_set_parent(Handle, (ulong)entity, (ulong)parent, pose is null ? null : (TwPose*)&given).Check();
+        }
+
+        private EntityId Create(in Spawn spawn, bool isPredicted)
+        {
+            using ValueWriter values = spawn.PinValues();
+            uint* variables = stackalloc uint[spawn.Values.Length];
+            TwSpawn native = spawn.ToNative(variables, values.First);
+            ulong entity;
+            Status status = isPredicted
+                ? tw_client_predict_spawn(Handle, &native, &entity)
+                : tw_client_spawn(Handle, &native, &entity);
+            status.Check();
+            return (EntityId)entity;
         }
     }
 }

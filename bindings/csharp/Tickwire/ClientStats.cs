@@ -17,5 +17,8 @@ namespace Tickwire
 
         /// <summary>Calls that came, on a channel other than 0, after their entity had left.</summary>
         public long CallsDropped => (long)native.calls_dropped;
+
+        /// <summary>Corrections of predicted entities that the game has taken.</summary>
+        public long Corrections => (long)native.corrections;
     }
 }

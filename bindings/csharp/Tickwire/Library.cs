@@ -58,6 +58,12 @@ namespace Tickwire
         /// <summary>The most entities that one peer can see.</summary>
         public const int MaxView = (int)TW_MAX_VIEW;
 
+        /// <summary>The most child poses that a kind has.</summary>
+        public const int MaxChildPoses = (int)TW_MAX_CHILD_POSES;
+
+        /// <summary>The size of the largest input.</summary>
+        public const int MaxInputBytes = (int)TW_MAX_INPUT_BYTES;
+
         private static volatile bool loaded;
 
         /// <summary>The name of the wire protocol, which both sides of a connection must share.</summary>

@@ -28,6 +28,8 @@ namespace Tickwire
             Entity = (EntityId)native->entity;
             Tick = (Tick)native->tick;
             Pose = *(Pose*)&native->pose;
+            Time = new Moment(native->time);
+            IsTeleport = native->is_teleport != 0;
             Channel = (Channel)native->channel;
             Reason = native->reason;
             Text = Utf8.Decode(native->text);
@@ -57,6 +59,12 @@ namespace Tickwire
 
         /// <summary>The entity's pose.</summary>
         public Pose Pose { get; }
+
+        /// <summary>When whoever moves the entity took the pose.</summary>
+        public Moment Time { get; }
+
+        /// <summary>Whether the entity has been teleported since its last pose.</summary>
+        public bool IsTeleport { get; }
 
         /// <summary>The channel of a message.</summary>
         public Channel Channel { get; }
@@ -108,6 +116,9 @@ namespace Tickwire
 
         /// <summary>The RPC that was called.</summary>
         public RpcId Rpc => (RpcId)details.rpc;
+
+        /// <summary>When a peer made its call, and what it saw then.</summary>
+        public Viewpoint Viewpoint => new Viewpoint(details.viewpoint);
 
         /// <summary>The variable that has changed.</summary>
         public VariableId Variable => (VariableId)details.variable;

@@ -10,12 +10,20 @@ namespace Tickwire
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Pose
     {
-        /// <summary>Makes a pose from its three parts.</summary>
+        /// <summary>Makes a pose that does not spin, at a scale of 1.</summary>
         public Pose(Vector3 position, Quaternion rotation, Vector3 velocity)
+            : this(position, rotation, velocity, Vector3.Zero, Vector3.One)
+        {
+        }
+
+        /// <summary>Makes a pose from all its parts.</summary>
+        public Pose(Vector3 position, Quaternion rotation, Vector3 velocity, Vector3 angularVelocity, Vector3 scale)
         {
             Position = position;
             Rotation = rotation;
             Velocity = velocity;
+            AngularVelocity = angularVelocity;
+            Scale = scale;
         }
 
         /// <summary>In metres.</summary>
@@ -27,8 +35,23 @@ namespace Tickwire
         /// <summary>In metres a second.</summary>
         public Vector3 Velocity { get; }
 
+        /// <summary>
+        /// The axis that it turns about, with the length of its radians a second. Only some kinds send it.
+        /// </summary>
+        public Vector3 AngularVelocity { get; }
+
+        /// <summary>Only some kinds send it. 0, 0, 0 is taken as 1, 1, 1.</summary>
+        public Vector3 Scale { get; }
+
         /// <summary>Makes a pose at rest, with no rotation.</summary>
         public static Pose At(Vector3 position) => new Pose(position, Quaternion.Identity, Vector3.Zero);
+
+        /// <summary>The same, spinning.</summary>
+        public Pose WithAngularVelocity(Vector3 angularVelocity) =>
+            new Pose(Position, Rotation, Velocity, angularVelocity, Scale);
+
+        /// <summary>The same, at another scale.</summary>
+        public Pose WithScale(Vector3 scale) => new Pose(Position, Rotation, Velocity, AngularVelocity, scale);
 
         /// <summary>Gives where a child with this pose is, when its parent has that one.</summary>
         public unsafe Pose Within(Pose parent)
@@ -49,7 +72,8 @@ namespace Tickwire
         }
 
         /// <inheritdoc/>
-        public override string ToString() => $"at {Position}, rotation {Rotation}, velocity {Velocity}";
+        public override string ToString() =>
+            $"at {Position}, rotation {Rotation}, velocity {Velocity}, spin {AngularVelocity}, scale {Scale}";
 
         internal static uint CountPairs(ReadOnlySpan<EntityId> entities, ReadOnlySpan<Pose> poses)
         {

@@ -79,6 +79,13 @@ namespace Tickwire
             set => native.max_client_spawns = checked((uint)value);
         }
 
+        /// <summary>How far back in time a peer's viewpoint can reach. An older one counts as this old.</summary>
+        public TimeSpan MaxRewind
+        {
+            get => Micros.ToTimeSpan(native.max_rewind_us);
+            set => native.max_rewind_us = Micros.From(value);
+        }
+
         /// <summary>Starts a native server. With no address, it is offline or the game carries its packets.</summary>
         internal ulong Listen(ulong loop, byte[]? address, bool isOffline)
         {

@@ -36,6 +36,12 @@ namespace Tickwire
         /// <summary>The group that a peer needs to have switched on to see it, or 0.</summary>
         public uint Group { get; set; }
 
+        /// <summary>
+        /// For the server: a peer, and the id of a spawn that it has predicted, or none. The entity takes that id, and
+        /// that one's place.
+        /// </summary>
+        public (PeerId Peer, EntityId Predicted) Replaces { get; set; }
+
         /// <summary>First values for variables. The rest start at their defaults.</summary>
         public ReadOnlyMemory<(VariableId Variable, Value Value)> Values { get; set; }
 
@@ -79,6 +85,14 @@ namespace Tickwire
             return spawn;
         }
 
+        /// <summary>The same, in place of what a peer has predicted.</summary>
+        public readonly Spawn Replacing(PeerId peer, EntityId predicted)
+        {
+            Spawn spawn = this;
+            spawn.Replaces = (peer, predicted);
+            return spawn;
+        }
+
         /// <summary>The same, with first values.</summary>
         public readonly Spawn With(ReadOnlyMemory<(VariableId Variable, Value Value)> values)
         {
@@ -119,6 +133,8 @@ namespace Tickwire
             native.parent = (ulong)Parent;
             native.scene_key = SceneKey;
             native.group = Group;
+            native.replaces = (ulong)Replaces.Predicted;
+            native.replaces_peer = (ulong)Replaces.Peer;
             native.variables = variables;
             native.values = values;
             native.value_count = (uint)Values.Length;

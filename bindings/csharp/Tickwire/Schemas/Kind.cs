@@ -29,7 +29,7 @@ namespace Tickwire
         /// <summary>Its name, which no other kind has.</summary>
         public string Name { get; }
 
-        /// <summary>How its poses are sent.</summary>
+        /// <summary>How its poses are sent and shown.</summary>
         public PoseSettings Pose { get; }
 
         /// <summary>Whether a client may spawn it, and despawn one that it owns.</summary>

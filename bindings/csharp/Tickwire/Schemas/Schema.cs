@@ -70,10 +70,13 @@ namespace Tickwire
         public KindId AddKind(Kind kind)
         {
             TwKind native = (kind ?? throw new ArgumentNullException(nameof(kind))).Native;
-            TwPoseSettings pose = kind.Pose.Native;
+            var children = new TextList(kind.Pose.Children, nameof(kind.Pose.Children));
             uint id;
             fixed (byte* name = Utf8.Encode(kind.Name, nameof(kind.Name)))
+            fixed (byte* texts = children.Bytes)
+            fixed (byte** names = children.Locate(texts))
             {
+                TwPoseSettings pose = kind.Pose.ToNative(names);
                 native.name = name;
                 tw_schema_add_kind(Handle, &native, &pose, &id).Check();
             }
@@ -99,19 +102,15 @@ namespace Tickwire
         public RpcId AddRpc(KindId kind, Rpc rpc)
         {
             TwRpc native = (rpc ?? throw new ArgumentNullException(nameof(rpc))).Native;
-            byte[][] types = rpc.Parameters.Select(it => Utf8.Encode(it.ToString(), nameof(rpc.Parameters))).ToArray();
+            var types = new TextList(rpc.Parameters.Select(it => it.ToString()), nameof(rpc.Parameters));
             uint id;
             fixed (byte* name = Utf8.Encode(rpc.Name, nameof(rpc.Name)))
-            fixed (byte* texts = types.SelectMany(type => type).ToArray())
-            fixed (byte** parameters = new byte*[types.Length])
+            fixed (byte* texts = types.Bytes)
+            fixed (byte** parameters = types.Locate(texts))
             {
-                for (int i = 0, start = 0; i < types.Length; start += types[i++].Length)
-                {
-                    parameters[i] = texts + start;
-                }
                 native.name = name;
                 native.parameters = parameters;
-                native.parameter_count = (uint)types.Length;
+                native.parameter_count = (uint)rpc.Parameters.Count;
                 tw_schema_add_rpc(Handle, (uint)kind, &native, &id).Check();
             }
             return (RpcId)id;

@@ -40,6 +40,14 @@ namespace Tickwire
         /// <summary>How it is kept in step.</summary>
         public SyncMode Sync { get => (SyncMode)native.sync; set => native.sync = (uint)value; }
 
+        /// <summary>Whether the owner of a predicted entity predicts it too, and is corrected with the pose.</summary>
+        public bool Predicted { get => native.predicted != 0; set => native.predicted = value ? 1u : 0u; }
+
+        /// <summary>
+        /// Whether clients can sample it at the moment that its entity is shown at. It has to be numeric.
+        /// </summary>
+        public bool Interpolate { get => native.interpolate != 0; set => native.interpolate = value ? 1u : 0u; }
+
         internal TwVariable Native => native;
     }
 }

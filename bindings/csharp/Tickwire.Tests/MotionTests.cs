@@ -1,0 +1,149 @@
+using System;
+using System.Linq;
+using System.Numerics;
+
+namespace Tickwire.Tests
+{
+    /// <summary>The clock, sampling, limits and lag compensation.</summary>
+    internal static class MotionTests
+    {
+        private static readonly Spawn Plain = new Spawn(default, Party.Origin);
+        private static readonly ChildPose Raised = new ChildPose(Vector3.UnitY * 2, Quaternion.Identity);
+
+        public static void AnEntityIsSampledShotWhereItWasShownAndTeleported()
+        {
+            Schema schema = Tanks();
+            RpcId fire = schema.AddRpc(default, new Rpc("fire") { Caller = Caller.Anyone });
+            using var party = Party.InRealTime(schema);
+            (Server server, Client client) = (party.Server, party.Admit());
+            EntityId tank = party.Show(Plain, client);
+            server.SetHitboxes(tank, Hitbox.Box("hull", Vector3.One), Hitbox.Sphere("core", 0.1f));
+            float x = 0;
+            var velocity = new Vector3(0.5f * client.TickRate!.Value, 0, 0);
+            party.OnTick = () =>
+                server.SetPose(tank, new Pose(new Vector3(x += 0.5f, 0, 0), Quaternion.Identity, velocity));
+            Sample shown = default;
+            party.Until(() => (shown = party.Sample(client, tank)).Pose.Position.X > 10);
+            Assert.That(shown.Time < client.GetServerTime(party.Loop.Now), "a pose from the past");
+            Assert.That(client.GetClockStats(party.Loop.Now)?.Delay > TimeSpan.Zero, "a delay");
+            Assert.That(client.GetViewpoint(party.Loop.Now)?.Render >= shown.Time, "a viewpoint that has gone on");
+            client.Call(tank, fire, Target.Server);
+
+            Viewpoint seen = party.Await(EventType.PeerCalled).Event.Viewpoint;
+            Assert.That(seen.Render < seen.Time && server.GetViewpoint(client.Peer).Render.Tick > 0, "viewpoints");
+            Vector3 aim = shown.Pose.Position, muzzle = aim - (Vector3.UnitZ * 5);
+            Assert.That(Vector3.Distance(aim, server.GetPoseAsSeen(tank, seen).Position) < 0.3, "the pose as shown");
+            Hit hit = server.CastRay(party.Map, seen, muzzle, Vector3.UnitZ, 10).GetValueOrDefault();
+            Assert.Equal((tank, "hull", 0), (hit.Entity, hit.Name, hit.Index));
+            Assert.Equal((4.5, -0.5), (Math.Round(hit.Distance, 2), Math.Round(hit.Point.Z, 2)));
+            Assert.Equal(null, server.CastRay(party.Map, null, muzzle, Vector3.UnitZ, 10));
+            Assert.Equal(null, server.CastRay(party.Map, seen, muzzle, Vector3.UnitZ, 10, skip: tank));
+            Assert.Equal(2, server.OverlapSphere(party.Map, seen, aim, 0.4f, default));
+
+            // The jump is below the snap distance, so only the teleport keeps it from sliding.
+            party.OnTick = null;
+            server.Teleport(tank, Pose.At(new Vector3(x, 0, 5)));
+            party.Until(() => (shown = party.Sample(client, tank)).Pose.Position.Z > 0);
+            Assert.Near(server.GetPose(tank), shown.Pose);
+            Assert.Equal((true, false), (shown.IsTeleport, party.Sample(client, tank).IsTeleport));
+        }
+
+        public static void AnOwnersSpinScaleAndChildPosesReachOthersWithinItsLimits()
+        {
+            using var party = Party.InRealTime(Tanks());
+            (Server server, Client owner, Client other) = (party.Server, party.Admit(), party.Admit());
+            EntityId tank = party.Show(Plain.OwnedBy(owner.Peer), owner, other);
+            other.SetSmoothing(tank, new Smoothing(SmoothingMode.Custom));
+            party.Until(() => owner.GetServerTime(party.Loop.Now) is not null);
+            Pose pose = Pose.At(Vector3.UnitX).WithAngularVelocity(Vector3.UnitY * 3).WithScale(new Vector3(1, 2, 3));
+            owner.SetPosesAt(new[] { tank }, new[] { pose }, party.Loop.Now);
+            owner.SetChildPose(tank, 0, Raised);
+            NetEvent moved = party.Await(EventType.PeerMoved).Event;
+            Assert.Near(pose, moved.Pose);
+            Assert.That(moved.Time.Tick > 0, "the time of the pose");
+            party.Until(() => party.Sample(other, tank).Between?.From.Scale.Z > 2.99);
+            Sample sample = party.Sample(other, tank);
+            Assert.Near(pose, sample.Between!.Value.To);
+            foreach (ChildPose child in new[] { sample.Children[0], other.GetChildPose(tank, 0) })
+            {
+                Assert.Equal((Raised.Position, 1), (child.Position, sample.Children.Length));
+            }
+            other.SetSmoothing(tank, null);
+            Assert.Equal(null, party.Sample(other, tank).Between);
+
+            party.Await(other, EventType.Moved);
+            owner.Teleport(tank, Party.Origin);
+            party.Until(() => other.GetPose(tank).Position.X == 0);
+            Assert.That(party.Await(other, EventType.Moved).Event.IsTeleport, "a teleport");
+            foreach ((float? speed, MapBounds? bounds) in
+                new (float?, MapBounds?)[] { (1, null), (null, new MapBounds(-Vector3.One, Vector3.One)) })
+            {
+                server.SetLimits(tank, speed, bounds);
+                owner.SetPoseAt(tank, Pose.At(Vector3.UnitX * 20), party.Loop.Now);
+                Assert.Equal(tank, party.Await(EventType.PeerDenied).Event.Entity);
+                party.Until(() => owner.GetPose(tank).Position.X == 0, "the owner to be put back");
+            }
+        }
+
+        public static void AHitboxFollowsItsChildPose()
+        {
+            using var party = new Party(Tanks());
+            (Server server, MapId map) = (party.Server, party.Map);
+            EntityId tank = server.Spawn(map, Plain);
+            Hitbox barrel = Hitbox.Capsule("barrel", 0.1f, 2);
+            (barrel.Child, barrel.Position) = (0, Vector3.UnitX);
+            barrel.Rotation = Quaternion.CreateFromAxisAngle(Vector3.UnitZ, MathF.PI / 2);
+            server.SetHitboxes(tank, Hitbox.Sphere("hull", 1), barrel);
+            server.SetChildPose(tank, 0, Raised);
+            Assert.Equal(Raised.Position, server.GetChildPose(tank, 0).Position);
+            var hits = new Hit[2];
+            Assert.Equal(1, server.OverlapSphere(map, null, new Vector3(2.5f, 2, 0), 1, hits));
+            Assert.Equal(("barrel", 1, 0.5), (hits[0].Name, hits[0].Index, Math.Round(hits[0].Distance, 2)));
+            Assert.Equal(2, server.OverlapSphere(map, null, default, 9, hits.AsSpan(0, 1)));
+            Assert.Equal(0, server.OverlapSphere(map, null, default, 9, hits, skip: tank));
+
+            Assert.Fails(Status.InvalidPose, () => server.CastRay(map, null, default, default, 1));
+            Assert.Throws<TickwireException>(() => server.GetChildPose(tank, 1));
+            Assert.Throws<TickwireException>(() => server.SetHitboxes(tank, Hitbox.Sphere("hull", -1)));
+            Assert.Throws<ArgumentNullException>(() => server.SetHitboxes(tank, barrel, null!));
+            server.SetHitboxes(tank);
+            Assert.Equal(0, server.OverlapSphere(map, null, default, 9, hits));
+        }
+
+        public static void SteadySamplingAllocatesNothing()
+        {
+            const int WarmUp = 60, Frames = 100, Entities = 200;
+            Schema schema = Tanks(SmoothingMode.Custom);
+            VariableId fuel = schema.AddVariable(default, new Variable("fuel", NetType.U8) { Interpolate = true });
+            using var game = new Game(new ServerConfig { Schema = schema });
+            MapId map = game.Server.CreateMap();
+            EntityId first = game.Enter(map);
+            EntityId[] ids = Enumerable.Range(0, Entities).Select(_ => game.Server.Spawn(map, Plain)).ToArray();
+            var samples = new Sample[Entities];
+            long allocated = 0;
+            for (int frame = 0; frame < WarmUp + Frames; frame++)
+            {
+                game.Server.SetPose(ids[0], Pose.At(Vector3.UnitX * frame / 10));
+                game.Server.SetVariable(ids[0], fuel, frame);
+                game.Run(Game.Frame);
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                int count = game.Client.Sample(game.Sim.Now, samples);
+                if (frame >= WarmUp)
+                {
+                    allocated += GC.GetAllocatedBytesForCurrentThread() - before;
+                    Assert.Equal((Entities, 1), (count, samples[^1].Children.Length));
+                    long shown = game.Client.SampleVariable(game.Sim.Now, ids[0], fuel).AsInt();
+                    Assert.That(shown > frame - 10 && shown <= frame, $"fuel a little behind {frame}, not {shown}");
+                }
+            }
+            Assert.Equal(0, allocated);
+            Assert.That(samples.All(sample => sample.Entity != first), "no sample of what the client moves");
+        }
+
+        private static Schema Tanks(SmoothingMode mode = SmoothingMode.Interpolate) => SchemaTests.Of(new Kind("tank")
+        {
+            Visibility = Visibility.Always,
+            Pose = { AngularVelocity = true, ScaleAxes = Axes.All, Children = { "gun" }, Smoothing = { Mode = mode } },
+        });
+    }
+}

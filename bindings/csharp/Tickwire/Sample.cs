@@ -1,0 +1,52 @@
+using System;
+using Tickwire.Interop;
+
+namespace Tickwire
+{
+    /// <summary>
+    /// Where to show one entity in a frame. The client's next sampling overwrites <see cref="Children"/> and <see
+    /// cref="Between"/>, so copy what you keep.
+    /// </summary>
+    public readonly struct Sample
+    {
+        private readonly ReadOnlyMemory<ChildPose> children;
+        private readonly ReadOnlyMemory<PosePair> between;
+
+        internal unsafe Sample(TwSample* native, Arena<ChildPose> childPoses, Arena<PosePair> pairs)
+        {
+            children = childPoses.Keep(new ReadOnlySpan<ChildPose>(native->children, (int)native->child_count));
+            between = pairs.Keep(new ReadOnlySpan<PosePair>(native->span, native->span == null ? 0 : 1));
+            Entity = (EntityId)native->entity;
+            Parent = (EntityId)native->parent;
+            Time = new Moment(native->time);
+            Pose = *(Pose*)&native->pose;
+            IsTeleport = native->is_teleport != 0;
+        }
+
+        /// <summary>The entity.</summary>
+        public EntityId Entity { get; }
+
+        /// <summary>
+        /// What the pose is relative to, or none. It changes when the entity is shown at that time, which is after the
+        /// event.
+        /// </summary>
+        public EntityId Parent { get; }
+
+        /// <summary>The moment that it is shown at.</summary>
+        public Moment Time { get; }
+
+        /// <summary>Its smoothed pose.</summary>
+        public Pose Pose { get; }
+
+        /// <summary>
+        /// Whether it has jumped since the last frame, so that trails and the like should start again.
+        /// </summary>
+        public bool IsTeleport { get; }
+
+        /// <summary>Its smoothed child poses, in the order of its kind's.</summary>
+        public ReadOnlySpan<ChildPose> Children => children.Span;
+
+        /// <summary>In the custom mode, the two poses around <see cref="Time"/>. Otherwise null.</summary>
+        public PosePair? Between => between.IsEmpty ? null : between.Span[0];
+    }
+}
