@@ -9,11 +9,13 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use crate::contenders::enet;
 use crate::harness::{self, Job, Machine};
 use crate::lineup::{self, Contender, Workload};
+use crate::motion;
 use crate::plan::Plan;
 use crate::report::Report;
 use crate::resting::{Findings, Hiding, Resting, Traffic};
 
-/// Measures the CPU time that a server spends on a tick, for Tickwire and its contenders in turns.
+/// Measures the CPU time that a server spends on a tick, for Tickwire and its contenders in turns, or how smooth and
+/// fair movement is.
 #[derive(Parser)]
 enum Command {
     /// Every client gets 20 unreliable messages and one reliable message a tick
@@ -22,6 +24,8 @@ enum Command {
     Crowd(Contest),
     /// What resting entities add to crowd's tick when nobody sees them, and to the bytes of a peer that does
     Resting(Load),
+    /// How smooth and fair movement is in each mode, on a simulated link with 5% loss and 50 ± 20 ms each way
+    Motion(Trial),
     /// One side of a turn; takes its orders on standard input
     #[command(hide = true, subcommand)]
     Worker(Side),
@@ -79,6 +83,22 @@ struct Load {
     entities: u32,
 }
 
+#[derive(Args)]
+struct Trial {
+    /// Print the figures as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// How many runs each mode gets. Each figure is that of the worst run
+    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=1000))]
+    seeds: u32,
+    /// Virtual seconds measured in each run
+    #[arg(long, default_value_t = 60, value_parser = value_parser!(u32).range(1..=600))]
+    seconds: u32,
+    /// Draw the true and the shown path for each mode into this folder, as motion-MODE.svg
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+}
+
 /// Does what the command line asks.
 ///
 /// # Errors
@@ -89,6 +109,10 @@ pub fn run() -> Result<()> {
         Command::Relay(contest) => compare(Workload::Relay, &contest),
         Command::Crowd(contest) => compare(Workload::Crowd, &contest),
         Command::Resting(load) => weigh_resting(&load),
+        Command::Motion(Trial { json, seeds, seconds, plots }) => {
+            let comparison = motion::compare_modes(seeds, seconds, plots.as_deref())?;
+            print(&if json { comparison.to_json().to_string() } else { comparison.to_table() })
+        }
         Command::Worker(Side::Server) => lineup::run_server(&harness::accept_job()?),
         Command::Worker(Side::Clients) => lineup::run_clients(&harness::accept_job()?),
     }

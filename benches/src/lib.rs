@@ -4,6 +4,8 @@
 //! `link`. The *harness* runs one pair at a time in two worker processes, and times the server.
 //!
 //! To add either, write its module and name it in `lineup`.
+//!
+//! `motion` stands apart: it measures smoothness and fairness, in virtual time.
 
 #![cfg(target_os = "linux")]
 
@@ -14,6 +16,7 @@ mod harness;
 mod lineup;
 mod link;
 mod message;
+mod motion;
 mod plan;
 mod report;
 mod resting;

@@ -66,7 +66,7 @@ impl Report {
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let median = percentile_ms(&mut self.server.cpu_times.clone(), 50);
+        let median = percentile_ms(&self.server.cpu_times, 50);
         write!(f, "{median:6.2} ms a tick at {:.1} Hz, {} updates checked", self.tick_rate, self.updates)
     }
 }
@@ -82,12 +82,12 @@ impl Figures {
     /// The figures of these turns taken together, if there are any.
     fn of(turns: &[Turn]) -> Option<Self> {
         let resident_kib = turns.iter().map(|turn| turn.server.peak_resident_kib).max()?;
-        let mut times: Vec<_> = turns.iter().flat_map(|turn| turn.server.cpu_times.iter().copied()).collect();
+        let times: Vec<_> = turns.iter().flat_map(|turn| turn.server.cpu_times.iter().copied()).collect();
         let bytes: Option<u64> = turns.iter().map(|turn| turn.server.bytes_sent).sum();
         let updates: u64 = turns.iter().map(|turn| turn.updates).sum();
         Some(Self {
-            cpu_ms: percentile_ms(&mut times, 50),
-            p99_ms: percentile_ms(&mut times, 99),
+            cpu_ms: percentile_ms(&times, 50),
+            p99_ms: percentile_ms(&times, 99),
             rss_mib: resident_kib as f64 / 1024.0,
             bytes_per_update: bytes.map(|bytes| bytes as f64 / updates as f64),
         })
@@ -99,10 +99,14 @@ pub fn rounded(figure: f64) -> f64 {
     (figure * 1000.0).round() / 1000.0
 }
 
-/// The nearest-rank percentile of at least one time.
-fn percentile_ms(times: &mut [Duration], percent: usize) -> f64 {
-    let rank = (times.len() * percent).div_ceil(100);
-    times.select_nth_unstable(rank - 1).1.as_secs_f64() * 1000.0
+/// The nearest-rank percentile of at least one value.
+pub fn percentile(values: &mut [f64], percent: usize) -> f64 {
+    let rank = (values.len() * percent).div_ceil(100);
+    *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1
+}
+
+fn percentile_ms(times: &[Duration], percent: usize) -> f64 {
+    percentile(&mut times.iter().map(Duration::as_secs_f64).collect::<Vec<_>>(), percent) * 1000.0
 }
 
 #[cfg(test)]

@@ -12,7 +12,8 @@ const MAX_SLEW: f64 = 0.05;
 const STALL: f64 = 0.25;
 /// After a stall of the server, the public clock is far ahead. It runs at a tenth of its speed until that is made up.
 const STALL_SLEW: f64 = 0.9;
-/// Means are taken over about this many seconds.
+/// Jitter is averaged over about this many seconds. The clock takes twice as long, since its noise goes into every pose
+/// that this client stamps.
 const MEMORY: f64 = 2.0;
 /// The share of frames in which poses may run out for loss, and the most lost ticks in a row that are waited for.
 const RISK: f64 = 0.002;
@@ -88,7 +89,6 @@ pub(crate) struct Clock {
     tick: f64,
     pub(crate) newest: Tick,
     samples: f64,
-    sampled_at: f64,
     /// The mean of a tick's time less its local time of arrival, and the mean deviation from that.
     offset: f64,
     jitter: f64,
@@ -107,25 +107,10 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub(crate) fn new(tick_rate: u32) -> Self {
-        let (newest, samples, sampled_at, offset, one_way, link, late) = Default::default();
+        let (newest, samples, offset, one_way, link, late) = Default::default();
         let (server, arrival, render, public) = Default::default();
         let (tick, jitter, loss) = (f64::from(tick_rate).recip(), 0.01, 0.02);
-        Self {
-            tick,
-            newest,
-            samples,
-            sampled_at,
-            offset,
-            jitter,
-            one_way,
-            loss,
-            link,
-            late,
-            server,
-            arrival,
-            render,
-            public,
-        }
+        Self { tick, newest, samples, offset, jitter, one_way, loss, link, late, server, arrival, render, public }
     }
 
     pub(crate) fn is_set(&self) -> bool {
@@ -137,17 +122,18 @@ impl Clock {
         if tick <= self.newest {
             return;
         }
-        self.newest = tick;
+        // Counted in ticks: by the local clock, late arrivals would weigh more than early ones and drag the mean.
+        let elapsed = (tick.0 - std::mem::replace(&mut self.newest, tick).0) as f64 * self.tick;
         let sample = tick.0 as f64 * self.tick - now;
         let error = sample - self.offset;
         let is_jump = !self.is_set() || error > STALL || (error < -STALL && self.stays_late(now, sample));
         if !is_jump && error < -STALL {
             return;
         }
-        let (was_set, elapsed) = (self.is_set(), now - std::mem::replace(&mut self.sampled_at, now));
+        let was_set = self.is_set();
         self.samples = if is_jump { 1.0 } else { self.samples + 1.0 };
-        let steady = (elapsed.max(self.tick) / MEMORY).min(0.25);
-        let gain = steady.max(self.samples.recip());
+        let steady = (elapsed / MEMORY).min(0.25);
+        let gain = (steady / 2.0).max(self.samples.recip());
         self.offset += error * gain;
         self.jitter += if is_jump { 0.0 } else { (error.abs() - self.jitter) * steady };
         self.one_way += (link.round_trip / 2.0 - self.one_way) * gain;
@@ -222,5 +208,21 @@ impl Clock {
         if !is_jump && sent - received < 16.0 {
             self.loss = (self.loss + (sent - received - self.loss * sent) / sent.max(200.0)).clamp(0.0, 1.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn jitter_does_not_drag_the_estimate() {
+        let (mut clock, link) = (Clock::new(30), LinkQuality { round_trip: 0.1, ..LinkQuality::default() });
+        for tick in 1..=900 {
+            let trip = [0.035, 0.065][tick as usize % 2];
+            clock.observe(tick as f64 / 30.0 + trip, Tick(tick), link);
+        }
+        let error = clock.times(30.1).server - 30.1;
+        assert!(error.abs() < 0.001, "{error}");
     }
 }
