@@ -192,7 +192,7 @@ pub enum ClientEvent<'a> {
         /// The tick.
         tick: Tick,
     },
-    /// A predicted spawn is the server's entity from now on. Stop moving it, and show its samples.
+    /// A predicted spawn is the server's entity from now on. Show its samples, unless the client owns and moves it.
     #[non_exhaustive]
     TakenOver {
         /// The entity, whose id stays the same.

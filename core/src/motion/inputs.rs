@@ -20,7 +20,8 @@ pub(crate) struct InputClock {
     /// What the server's reports have added to the lead, in seconds.
     trim: f64,
     lead: Option<Slew>,
-    last: Tick,
+    /// The last tick that it has given.
+    pub(crate) last: Tick,
 }
 
 impl InputClock {

@@ -126,9 +126,19 @@ fn between(from: &Pose, to: &Pose, gap: f32, t: f32) -> Pose {
     let bend = if fits { ((start - way) * (1.0 - t) - (end - way) * t) * (t * (1.0 - t)) } else { Vec3::ZERO };
     Pose {
         position: from.position + way * t + bend,
-        rotation: spun(from, gap * t).slerp(spun(to, gap * (t - 1.0)), t),
+        rotation: turned(from, to, gap, t),
         velocity: from.velocity.lerp(to.velocity, t),
         angular_velocity: from.angular_velocity.lerp(to.angular_velocity, t),
         scale: from.scale.lerp(to.scale, t),
     }
+}
+
+/// An even turn. The spin only says which way round, and how many times.
+#[inline]
+fn turned(from: &Pose, to: &Pose, gap: f32, t: f32) -> Quat {
+    let spin = (from.angular_velocity + to.angular_velocity) * (gap / 2.0);
+    if spin.length_squared() < 1.0 {
+        return from.rotation.slerp(to.rotation, t);
+    }
+    (Quat::from_scaled_axis(spin * t) * from.rotation).slerp(Quat::from_scaled_axis(spin * (t - 1.0)) * to.rotation, t)
 }

@@ -221,8 +221,10 @@ impl Server {
         require(self.world.definition(index).kind.is_moved_by_owner(), Denial::NotAllowed)?;
         let quantiser = *self.world.quantiser(self.world.at(index).kind);
         let parent_index = parent.map(|parent| self.seen_by(peer, parent)).transpose()?;
+        require(parent_index.is_none_or(|parent| self.world.may_ride(index, parent)), Denial::NotAllowed)?;
         require(pose.is_none_or(|pose| self.world.admit(index, parent_index, &pose)), Denial::OutOfRange)?;
-        self.attach(index, parent_index, pose.map(|pose| quantiser.restore(&pose)).as_ref())?;
+        let pose = pose.map(|pose| quantiser.restore_all(&pose, self.world.extras(index)));
+        self.attach(index, parent_index, pose.as_ref())?;
         self.deferred.push(self.id, ServerEvent::ParentChanged { entity, parent, peer: Some(peer) });
         Ok(())
     }

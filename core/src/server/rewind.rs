@@ -73,7 +73,7 @@ impl Server {
         Ok(Viewpoint::from_stamps([now.saturating_sub(age), trip, delay]))
     }
 
-    /// Where in its map an entity was on the screen of a viewpoint. That reaches back by at most `max_rewind`.
+    /// Where in its map an entity was on the screen of a viewpoint. The viewpoint counts as at most `max_rewind` old.
     pub fn pose_as_seen(&self, entity: EntityId, viewpoint: Viewpoint) -> Result<Pose> {
         self.world.find(entity)?;
         let seen = self.history.pasts.get(&entity).and_then(|_| self.seen_pose(entity, Some(viewpoint)));

@@ -37,10 +37,16 @@ impl World {
             self.check_parent(map, parent, MAX_DEPTH - self.height(index))?;
         }
         let quantiser = self.quantisers[kind.index()];
-        let quantised = match (pose, parent) {
-            (Some(pose), _) => quantiser.quantise(pose)?,
-            (None, Some(parent)) => quantiser.quantise(&self.map_pose(index).relative_to(&self.map_pose(parent)))?,
-            (None, None) => quantiser.quantise_nearest(&self.map_pose(index), self.maps[map as usize].config.bounds),
+        let placed = pose.copied().unwrap_or_else(|| {
+            parent.map_or(self.map_pose(index), |parent| self.map_pose(index).relative_to(&self.map_pose(parent)))
+        });
+        // Letting go where it is cannot fail.
+        let (quantised, parts) = match (pose, parent) {
+            (None, None) => (
+                quantiser.quantise_nearest(&placed, self.maps[map as usize].config.bounds),
+                quantiser.quantise_extras(&placed).ok(),
+            ),
+            _ => (quantiser.quantise(&placed)?, Some(quantiser.quantise_extras(&placed)?)),
         };
         if pose.is_some() {
             self.check_bounds((map, parent), kind, &quantised)?;
@@ -49,6 +55,7 @@ impl World {
         self.attach(index, parent);
         let state = &mut self.entities[index as usize].state;
         state.marks = state.marks.with_frame(state.marks.frame() + 1);
+        self.set_parts(index, parts.into_iter().flatten());
         self.impose(index, quantised);
         self.details[index as usize].attached = self.details(index).version;
         self.shelve(index);

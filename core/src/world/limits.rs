@@ -4,8 +4,8 @@ use super::{Bounds, Quantised, Stance, World};
 use crate::base::{Result, STAMPS_PER_TICK, Tick};
 use crate::schema::check_speed;
 
-/// The longest that an owner's pose can be dated back, in ticks.
-const MAX_AGE: u64 = 255;
+/// The longest that an owner's pose can be dated back, in ticks. The lag that others are told has to cover it.
+const MAX_AGE: u64 = 56;
 /// An owner that has sent nothing for more of its kind's turns than this has been at rest, and has not been late.
 const REST_TURNS: f32 = 8.0;
 
@@ -38,15 +38,20 @@ impl World {
         Ok(())
     }
 
+    /// Whether an owner may attach its entity to a parent. A parent that clients move would carry it past its limits.
+    pub(crate) fn may_ride(&self, index: u32, parent: u32) -> bool {
+        self.limits(index) == Limits::default()
+            || !self.lineage(parent).any(|ancestor| self.definition(ancestor).kind.is_moved_by_owner())
+    }
+
     /// Whether an owner may put its entity at `pose` under `parent`. If so, the way there counts against its speed.
     pub(crate) fn admit(&mut self, index: u32, parent: Option<u32>, pose: &Quantised) -> bool {
         let (entity, quantiser) = (self.at(index), self.quantiser(self.at(index).kind));
         if !quantiser.allows(pose) || self.check_bounds((entity.map, parent), entity.kind, pose).is_err() {
             return false;
         }
-        let limits = self.details(index).pace.as_ref().map(|pace| pace.limits).unwrap_or_default();
-        let max_speed = limits.max_speed.or(self.definition(index).kind.pose.max_speed);
-        if max_speed.is_none() && limits.bounds.is_none() {
+        let limits = self.limits(index);
+        if limits == Limits::default() {
             return true;
         }
         let local = quantiser.restore(pose);
@@ -54,7 +59,7 @@ impl World {
         if limits.bounds.is_some_and(|bounds| !quantiser.check_bounds(position, &bounds)) {
             return false;
         }
-        let Some(speed) = max_speed else { return true };
+        let Some(speed) = limits.max_speed else { return true };
         // Rounding lengthens a path a little, and a velocity is only kept to a step a tick.
         let rate = self.tick_rate as f32;
         let speed = 1.05 * speed + quantiser.step() * rate;
@@ -84,7 +89,9 @@ impl World {
         if !self.set_parts(index, parts) && stance.pose == state.pose && jumps == state.marks.jumps() {
             return false;
         }
-        let early = if stamp == 0 { 0 } else { now.saturating_sub(stamp).min(MAX_AGE * STAMPS_PER_TICK) };
+        // A pose from before the last one would wipe out the past that shots are tested against.
+        let age = now.saturating_sub(stamp.max(state.time().stamp()));
+        let early = if stamp == 0 { 0 } else { age.min(MAX_AGE * STAMPS_PER_TICK) };
         let mut marks = state.marks.with_jumps(jumps);
         if state.taken < self.tick {
             // The last pose had to last until now. Whoever shows the entity waits for one turn in any case.
@@ -108,5 +115,10 @@ impl World {
     /// The next owner has a link of its own.
     pub(super) fn forget_lag(&mut self, index: u32) {
         self.details[index as usize].pace.iter_mut().for_each(|pace| pace.lag = 0.0);
+    }
+
+    fn limits(&self, index: u32) -> Limits {
+        let own = self.details(index).pace.as_ref().map(|pace| pace.limits).unwrap_or_default();
+        Limits { max_speed: own.max_speed.or(self.definition(index).kind.pose.max_speed), ..own }
     }
 }

@@ -106,7 +106,7 @@ impl LocalWorld {
         if let Some(placing) = placing {
             let is_predicted =
                 placing.epoch != 0 && self.get(entity).is_ok_and(|it| !self.definition(it).kind.is_moved_by_owner());
-            self.review_prediction((entity, slot, tick), is_predicted);
+            self.review_prediction((entity, slot, tick), is_predicted, sink.as_deref_mut());
         }
         if standing.is_some() {
             self.review_streaming(entity);
@@ -146,11 +146,11 @@ impl LocalWorld {
         let jumps = own.as_ref().map(|own| own.jumps).or(jumps);
         let own = own.filter(|own| !is_attached && (own.epoch == CLAIM_EPOCH || own.epoch == placing.epoch));
         let (epoch, servers) = (placing.epoch, Stance { pose: placing.state.pose, extras });
-        replica.stance = servers.clone();
+        let foreseen = std::mem::replace(&mut replica.stance, servers.clone());
+        let stance = if is_taken_over && !is_attached { foreseen } else { servers };
         if epoch != 0 && self.schema[replica.kind].is_moved_by_owner() {
             // Even an unchanged pose is sent back, to replace any move that was on its way when the entity left the view.
-            let own =
-                own.unwrap_or(Move { entity, epoch, stamp: 0, jumps: placing.state.marks.jumps(), stance: servers });
+            let own = own.unwrap_or(Move { entity, epoch, stamp: 0, jumps: placing.state.marks.jumps(), stance });
             self.steering.set(Move { epoch, ..own }, replica.kind);
         }
         replica.prediction.take_if(|_| epoch == 0);

@@ -37,7 +37,8 @@ impl LocalWorld {
         let viewpoint = self.viewpoint(self.now);
         let replica = self.entities.get_mut(&entity).ok_or(Error::UnknownEntity(entity))?;
         let prediction = replica.prediction.as_mut().ok_or(Error::NotAllowed(NOT_PREDICTED))?;
-        if prediction.steps.len() == MAX_STEPS || tick.0 >> 40 != 0 {
+        let latest = self.input_clock.last.0.max(self.clock.newest.0.saturating_add(2 * u64::from(self.tick_rate)));
+        if prediction.steps.len() == MAX_STEPS || tick.0 > latest || tick.0 >> 40 != 0 {
             return Err(Error::InvalidOperation(
                 "the tick is too far ahead of the server; take ticks from next_input_tick",
             ));
@@ -141,7 +142,12 @@ impl LocalWorld {
     }
 
     /// Starts or stops predicting an entity, or starts again, from the pose that a batch of `tick` has given its slot.
-    pub(super) fn review_prediction(&mut self, (entity, slot, tick): (EntityId, u32, Tick), is_predicted: bool) {
+    pub(super) fn review_prediction(
+        &mut self,
+        (entity, slot, tick): (EntityId, u32, Tick),
+        is_predicted: bool,
+        sink: Option<&mut Sink>,
+    ) {
         let (Some(replica), Some(held)) = (self.entities.get_mut(&entity), self.mirror.slot(slot)) else { return };
         if !is_predicted {
             replica.prediction = None;
@@ -155,8 +161,16 @@ impl LocalWorld {
         replica
             .variables
             .store_predicted(&self.schema.definitions()[replica.kind.index()].variables, &mut self.snapshot.variables);
-        prediction.confirm(Tick(tick.0.saturating_sub(1)), &self.snapshot, |_| false);
+        // The variables have had the inputs that will be replayed, so those of that time are what it starts from.
+        if prediction.steps.back().is_some_and(|step| step.tick >= tick) {
+            let then = prediction.steps.iter().rfind(|step| step.tick < tick).filter(|_| !prediction.is_wrong);
+            self.snapshot.variables.clone_from(&then.map_or(&prediction.base, |step| &step.state).variables);
+        }
+        let is_new = prediction.confirm(Tick(tick.0.saturating_sub(1)), &self.snapshot, |_| false);
         prediction.is_wrong = !prediction.steps.is_empty();
+        if let (Some(sink), true) = (sink, is_new && prediction.is_wrong) {
+            sink.push(ClientEvent::Mispredicted { entity, tick });
+        }
     }
 
     /// The server's state of a predicted entity at a tick, when it had the inputs up to `received`.

@@ -8,7 +8,7 @@ use super::shown::{Frame, Role, Shown};
 use crate::base::{EntityId, Moment, Result, Viewpoint};
 use crate::client::{ClientEvent, Samples};
 use crate::motion::{Curve, Key, Playback, Slew, Times};
-use crate::schema::{Smoothing, Value, VariableId};
+use crate::schema::{Smoothing, Value, VariableId, Writer};
 
 /// How fast an entity's time drifts when its owner's lag changes.
 const LAG_SLEW: f64 = 0.2;
@@ -62,7 +62,9 @@ impl LocalWorld {
         entity: EntityId,
         id: VariableId,
     ) -> Option<Value<'static>> {
-        let shown = self.stage.get(entity).filter(|shown| shown.role == Role::Remote)?;
+        // What the client writes itself raises no event, and so is not on the curve.
+        let is_own = self.schema[id].writer == Writer::Owner && self.owned(entity).is_ok();
+        let shown = self.stage.get(entity).filter(|shown| shown.role == Role::Remote && !is_own)?;
         shown
             .curves
             .iter()
@@ -103,6 +105,10 @@ impl LocalWorld {
             ClientEvent::OwnerChanged { entity, .. } | ClientEvent::Denied { entity: Some(entity), .. } => {
                 let snap = self.stage.get(entity).map_or(0.0, |shown| shown.smoothing.snap_distance);
                 self.review_role(entity, snap, frame);
+                if matches!(event, ClientEvent::OwnerChanged { previous, .. } if previous == Some(self.peer)) {
+                    let curves = self.curves(entity);
+                    self.stage.get_mut(entity).into_iter().zip([curves]).for_each(|(it, curves)| it.curves = curves);
+                }
             }
             ClientEvent::Changed { entity, variable, new, tick, .. } => {
                 let Some(shown) = self.stage.get_mut(entity) else { return };
@@ -179,8 +185,6 @@ impl LocalWorld {
         let Some(lag) = self.gather_keys(entity, (role == Role::Own).then_some(self.now)) else { return };
         let Ok(replica) = self.recent(entity) else { return };
         let (definition, keys) = (self.definition(replica), &self.stage.keys);
-        let variables = (0..).zip(definition.variables.iter().zip(&replica.variables.0));
-        let curves = variables.filter(|(_, (variable, _))| variable.interpolate);
         let shown = Shown {
             entity,
             role,
@@ -189,15 +193,21 @@ impl LocalWorld {
             children: keys[1..].iter().copied().map(Playback::new).collect(),
             interval: definition.kind.turn_ticks(self.tick_rate) / f64::from(self.tick_rate),
             lag: Slew::at_rest(lag),
-            curves: curves
-                .map(|(index, (_, cell))| (VariableId::new(replica.kind, index), Curve::new(cell.value())))
-                .collect(),
+            curves: self.curves(entity),
             is_hidden: false,
             era: 0,
         };
         self.stage.remove(entity);
         self.stage.places.insert(entity, self.stage.shown.len());
         self.stage.shown.push(shown);
+    }
+
+    /// A curve that rests at its present value, for each of an entity's interpolated variables.
+    fn curves(&self, entity: EntityId) -> Vec<(VariableId, Curve)> {
+        let Ok(replica) = self.recent(entity) else { return Vec::new() };
+        let variables = (0..).zip(self.definition(replica).variables.iter().zip(&replica.variables.0));
+        let curves = variables.filter(|(_, (variable, _))| variable.interpolate);
+        curves.map(|(index, (_, cell))| (VariableId::new(replica.kind, index), Curve::new(cell.value()))).collect()
     }
 
     fn show_latest(&mut self, entity: EntityId, is_cut: bool, frame: &Frame) {

@@ -40,3 +40,31 @@ fn an_owner_stays_in_its_bounds_and_obeys_a_teleport() {
     assert!((-1.8..-0.5).contains(&stage.server().pose(entity).unwrap().position.x));
     assert!(stage.server().set_limits(entity, with(|limits: &mut Limits| limits.max_speed = Some(-1.0))).is_err());
 }
+
+#[test]
+fn an_owner_cannot_carry_a_limited_entity_on_another_that_it_moves() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    let (runner, cart) = (stage.put("runner", walk(0), Some(0)), stage.put("walker", walk(0), Some(0)));
+    let rocket = stage.put("rocket", walk(0), None);
+    for parent in [cart, rocket] {
+        stage.client(0).set_parent(runner, Some(parent), None).unwrap();
+        stage.run(ms(500));
+    }
+    assert_eq!(stage.story, ["denied parent not_allowed".into(), format!("parent {rocket}")]);
+}
+
+#[test]
+fn an_owner_that_dates_its_poses_back_is_still_hit() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 2);
+    let target = stage.put("walker", walk(0), Some(1));
+    stage.server().set_hitboxes(target, &[]).unwrap();
+    stage.run(ms(5000));
+    stage.film(target, 450, |stage, tick| {
+        let long_ago = Time::from_micros(stage.net.now().as_micros() - 1_500_000);
+        stage.client(1).set_pose_at(target, walk(tick), long_ago).unwrap();
+    });
+    let (seen, now) = (stage.look(target).unwrap().pose.position, stage.net.now());
+    let viewpoint = stage.client(0).viewpoint(now).unwrap();
+    let rewound = stage.server().pose_as_seen(target, viewpoint).unwrap().position;
+    assert!(seen.x > 40.0 && rewound.distance(seen) < 0.11, "{rewound} for {seen}");
+}

@@ -139,14 +139,14 @@ fn the_delay_returns_to_its_target_under_a_slow_server_clock_and_a_stall() {
         }
         stage.players[0].net.flush();
         let shown = stage.look(entity).unwrap().time.as_seconds(RATE);
-        let present = stage.server().tick().0 as f64 / f64::from(RATE);
+        let present = (stage.server().tick().0 + 1) as f64 / f64::from(RATE);
         if tick == 10 * RATE {
             usual = present - shown;
         } else if tick > 10 * RATE && !(stall..stall + 10 * RATE).contains(&tick) {
             let stats = stage.client(0).clock_stats(sim.now()).unwrap();
             assert!(stats.delay.abs_diff(stats.target_delay) < ms(10), "{stats:?} at tick {tick}");
             assert!((present - shown - usual).abs() < 0.04, "{} for {usual} at tick {tick}", present - shown);
-            assert!((last.as_seconds(RATE) - present).abs() < 0.04, "{last:?} at tick {present}");
+            assert!((last.as_seconds(RATE) - present).abs() < 0.02, "{last:?} at tick {present}");
         }
     }
     assert!(sim.now().since(start) > ms(3_600_000));

@@ -4,6 +4,7 @@ mod authority;
 mod faults;
 mod prediction;
 mod rewind;
+mod settings;
 mod smoothing;
 
 use std::ops::{Deref, DerefMut};
@@ -72,7 +73,7 @@ impl Stage {
         found
     }
 
-    /// The time of the server's next tick, in seconds.
+    /// The time of the server's last tick, in seconds.
     fn seconds(&mut self) -> f32 {
         self.server().tick().0 as f32 / RATE as f32
     }

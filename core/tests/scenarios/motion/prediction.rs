@@ -147,3 +147,30 @@ fn a_predicted_spawn_that_is_refused_or_ignored_is_removed() {
         assert!(waited < ms(2500) && stage.players[0].story[1].starts_with("denied spawn"));
     }
 }
+
+#[test]
+fn boarding_a_vehicle_is_a_correction_that_is_announced() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    let (hero, boat) = (stage.put("hero", Pose::default(), Some(0)), stage.put("rocket", going(2.0, 0.0), None));
+    play(&mut stage, hero, 60, 0, 99.0);
+    stage.players[0].log.clear();
+    stage.server().set_parent(hero, Some(boat), None).unwrap();
+    let frames = play(&mut stage, hero, 30, 0, 99.0);
+    assert!(stage.players[0].log.contains(&"mispredicted".into()));
+    let last = frames.last().unwrap();
+    assert!(last.parent == Some(boat) && (last.pose.position.x + 2.0).abs() < 0.01, "{last:?}");
+    assert!(stage.client(0).record_input(hero, Tick(100_000), &[0]).is_err());
+}
+
+#[test]
+fn a_predicted_spawn_that_its_client_goes_on_moving_is_not_put_back() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    let (peer, map) = (stage.peers[0], stage.map);
+    let plan = stage.plan("walker", walk(0)).owned_by(peer);
+    let ball = stage.client(0).predict_spawn(plan).unwrap();
+    stage.client(0).set_pose(ball, going(1.0, 0.0)).unwrap();
+    stage.server().spawn(map, plan.replacing(peer, ball)).unwrap();
+    stage.run(ms(500));
+    assert!(stage.players[0].log.contains(&"takenover".into()) && stage.players[0].moves.is_empty());
+    assert_eq!(stage.server().pose(ball).unwrap().position, Vec3::X);
+}

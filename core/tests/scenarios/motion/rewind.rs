@@ -57,3 +57,25 @@ fn a_cast_finds_the_nearest_shape_and_a_hitbox_follows_its_child_pose() {
     assert!(server.cast_ray(map, None, Ray::new(Vec3::ZERO, Vec3::ZERO, 1.0)).is_err());
     assert!(server.set_hitboxes(tank, &[ball(f32::NAN)]).is_err());
 }
+
+#[test]
+fn a_rider_is_rewound_with_a_vehicle_that_has_gone_and_leaves_no_ghost_in_a_new_map() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 1);
+    let (horse, rider) = (stage.put("walker", walk(0), None), stage.put("walker", walk(0), None));
+    stage.server().set_parent(rider, Some(horse), Some(Pose::at(Vec3::Y))).unwrap();
+    stage.server().set_hitboxes(rider, &[ball(0.2)]).unwrap();
+    stage.film(horse, 60, |stage, tick| stage.server().set_pose(horse, walk(tick)).unwrap());
+    let (seen, now) = (stage.look(horse).unwrap().pose.position + Vec3::Y, stage.net.now());
+    let viewpoint = stage.client(0).viewpoint(now).unwrap();
+    stage.server().set_parent(rider, None, None).unwrap();
+    stage.server().despawn(horse).unwrap();
+    stage.run(ms(100));
+    assert!(stage.server().pose_as_seen(rider, viewpoint).unwrap().position.distance(seen) < 0.02);
+
+    let map = stage.server().create_map(MapConfig::default()).unwrap();
+    stage.server().move_entity(rider, map, going(-20.0, 0.0)).unwrap();
+    for _ in 0..2 {
+        assert_eq!(shoot(stage.server(), map, viewpoint, Ray::new(seen + Vec3::Z, Vec3::NEG_Z, 2.0)).unwrap(), None);
+        stage.tick();
+    }
+}

@@ -60,7 +60,7 @@ fn scale_children_and_variables_are_interpolated_together_whoever_moves_them() {
         assert!(x > 7.0 && sample.pose.scale.distance(Vec3::new(1.0 + x, 1.0 + x, 1.0)) < 0.05, "{sample:?}");
         assert!((stage.samples.children(&sample)[0].position.y - x).abs() < 0.05);
         let Value::Float(shown) = stage.client(0).sample_variable(now, tank, fuel).unwrap() else { panic!() };
-        assert!((shown as f32 - x).abs() < 0.15, "{shown} at {x}");
+        assert!((shown - x).abs() < 0.15, "{shown} at {x}");
     }
 }
 
@@ -118,5 +118,20 @@ fn held_events_come_when_the_rocket_is_shown_at_their_tick() {
     assert_eq!(heard.len(), 3, "{heard:?}");
     for ((line, x), (word, place)) in heard.iter().zip([("stage", 3.0), ("burst", 6.0), ("left", 9.0)]) {
         assert!(line.starts_with(word) && (x - place).abs() < 0.15, "{heard:?}");
+    }
+}
+
+#[test]
+fn a_wheel_that_makes_most_of_a_turn_each_tick_is_shown_turning_forwards() {
+    let mut stage = Stage::new(1, link(0.0, 50, 10), 1);
+    let wheel = stage.put("tank", Pose::default(), None);
+    let frames = stage.film(wheel, 90, |stage, tick| {
+        let mut pose = Pose::new(Vec3::ZERO, Quat::from_rotation_y(tick as f32 * 5.0), Vec3::ZERO);
+        pose.angular_velocity = Vec3::Y * 150.0;
+        stage.server().set_pose(wheel, pose).unwrap();
+    });
+    for two in frames[100..].windows(2) {
+        let expected = Quat::from_rotation_y(150.0 * (time_of(&two[1]) - time_of(&two[0]))) * two[0].pose.rotation;
+        assert!(expected.angle_between(two[1].pose.rotation) < 0.05, "{two:?}");
     }
 }
