@@ -4,6 +4,7 @@ use std::ptr::null;
 
 use tickwire::{Pose, Vec3};
 
+use super::field::{Field, TANK, at};
 use super::objects::{CALL, NESTED, SCHEMA, int, items, string};
 use super::{events, get, ok, take_turn};
 use crate::api::bit_stream::{TwBitStream, tw_bit_stream_bytes};
@@ -13,12 +14,15 @@ use crate::api::config::TwServerConfig;
 use crate::api::enums::{TwEventType, TwStatus};
 use crate::api::log::tw_log_poll;
 use crate::api::maps::{tw_client_ready, tw_server_create_map, tw_server_enter_map};
+use crate::api::motion_enums::TwSmoothingMode;
 use crate::api::net::{tw_loop_connect, tw_loop_create, tw_loop_flush, tw_loop_listen, tw_loop_poll};
 use crate::api::object_enums::{TwCallTarget, TwValueTag};
 use crate::api::pose::TwPose;
+use crate::api::samples::tw_client_sample;
 use crate::api::schema::tw_schema_parse;
 use crate::api::server::{tw_server_get_address, tw_server_get_peer_stats, tw_server_send};
 use crate::api::server_world::{tw_server_set_poses, tw_server_spawn};
+use crate::api::smoothing::{tw_client_set_smoothing, tw_smoothing_for_mode};
 use crate::api::spawn::TwSpawn;
 use crate::api::stats::TwLinkStats;
 use crate::api::variables::{tw_server_get_variable, tw_server_set_variable};
@@ -93,4 +97,39 @@ fn a_steady_frame_allocates_nothing() {
     let before = ALLOCATIONS.get();
     (500..700).for_each(frame);
     assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn sampling_ten_thousand_entities_is_one_call_and_allocates_nothing() {
+    const ENTITIES: u32 = 10_000;
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let Field { server, client, map, .. } = field;
+    let spawn = TwSpawn { kind: TANK, ..Default::default() };
+    let mut entities: Vec<_> =
+        (0..ENTITIES).map(|_| get(|entity| unsafe { tw_server_spawn(server, map, &spawn, entity) })).collect();
+    entities.sort_unstable();
+    field.until(|field| (field.count_samples() == ENTITIES).then_some(()));
+    // Each tank has a child pose, and every other one gets a span too.
+    let custom = get(|smoothing| unsafe { tw_smoothing_for_mode(TwSmoothingMode::Custom as u32, smoothing) });
+    entities.iter().step_by(2).for_each(|&entity| ok(unsafe { tw_client_set_smoothing(client, entity, &custom) }));
+
+    let (mut samples, mut frames) = (Vec::with_capacity(ENTITIES as usize), 0);
+    field.until(|field| {
+        frames += 1;
+        let poses = vec![at(frames as f32 * 0.1); entities.len()];
+        ok(unsafe { tw_server_set_poses(server, entities.as_ptr(), poses.as_ptr(), ENTITIES) });
+        let (now, before) = (field.now(), ALLOCATIONS.get());
+        let count = get(|count| unsafe { tw_client_sample(client, now, samples.as_mut_ptr(), ENTITIES, count) });
+        let allocations = ALLOCATIONS.get() - before;
+        assert_eq!(count, ENTITIES);
+        // The first frames grow what the samples point to.
+        assert!(frames <= 2 || allocations == 0, "{allocations} in frame {frames}");
+        unsafe { samples.set_len(ENTITIES as usize) };
+        (frames > 20 && samples.iter().all(|sample| sample.pose.position.x > 0.0)).then_some(())
+    });
+    samples.sort_unstable_by_key(|sample| sample.entity);
+    for (place, (sample, entity)) in samples.iter().zip(entities).enumerate() {
+        assert_eq!((sample.entity, sample.child_count, sample.span.is_null()), (entity, 1, place % 2 == 1));
+    }
 }

@@ -7,12 +7,17 @@ mod allocation;
 mod arguments;
 mod bits;
 mod connections;
+mod field;
 mod handles;
 mod keys;
 mod log;
+mod moving;
 mod objects;
 mod panics;
+mod prediction;
+mod rewind;
 mod schemas;
+mod smoothing;
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;

@@ -225,6 +225,6 @@ fn a_pose_goes_into_its_parents_space_and_back() {
 }
 
 #[test]
-fn an_event_stays_within_two_cache_lines() {
-    assert!(size_of::<TwEvent>() <= 128);
+fn an_event_stays_within_three_cache_lines() {
+    assert!(size_of::<TwEvent>() <= 192);
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 use std::{env, fs, process};
 
 use tickwire::{
-    Authority, Buffering, Caller, Channel, KindId, OnLeave, Readers, Requests, RpcId, Schema, SyncMode, VariableId,
-    Visibility, Writer,
+    Authority, Axes, Buffering, Caller, Channel, KindId, OnLeave, Readers, Requests, RpcId, Schema, Smoothing,
+    SmoothingMode, SyncMode, VariableId, Visibility, Writer,
 };
 
 use super::{Game, assert_invalid, get, message, ok, owned, take_turn};
@@ -17,7 +17,8 @@ use crate::api::net::{tw_loop_listen_offline, tw_server_join};
 use crate::api::pose_settings::TwPoseSettings;
 use crate::api::schema::*;
 use crate::api::schema_enums::*;
-use crate::api::types::TwSchema;
+use crate::api::smoothing::TwSmoothing;
+use crate::api::types::{TW_AXIS_X, TW_AXIS_Y, TW_AXIS_Z, TwSchema};
 
 /// Every setting is away from its default.
 fn unusual() -> TwSchema {
@@ -33,11 +34,35 @@ fn unusual() -> TwSchema {
         priority: 2.0,
         ..Default::default()
     };
+    let children = [c"turret".as_ptr(), c"hatch".as_ptr()];
     let pose = TwPoseSettings {
         sync: TwSyncMode::Off as u32,
         authority: TwAuthority::Server as u32,
         position_precision: 0.5,
         rotation_precision: 4.0,
+        position_axes: TW_AXIS_X + TW_AXIS_Z,
+        rotation_axes: TW_AXIS_Y,
+        scale_axes: TW_AXIS_X,
+        scale_precision: 0.25,
+        position_threshold: 1.0,
+        rotation_threshold: 2.0,
+        scale_threshold: 3.0,
+        angular_velocity: 1,
+        has_max_speed: 1,
+        max_speed: 7.0,
+        tolerance: 0.125,
+        hold_events: 1,
+        children: children.as_ptr(),
+        child_count: 2,
+        smoothing: TwSmoothing {
+            mode: 1,
+            follow_rate: 6.0,
+            snap_distance: 8.0,
+            has_delay: 1,
+            delay_us: 1_000_000,
+            max_extrapolation_us: 2_000_000,
+            correction_time_us: 3_000_000,
+        },
         ..Default::default()
     };
     let variable = TwVariable {
@@ -87,6 +112,14 @@ fn every_setting_reaches_the_core() {
     assert_eq!((kind.view_radius, kind.send_rate, kind.priority), (Some(9.0), Some(5), 2.0));
     assert_eq!((kind.pose.sync, kind.pose.authority), (SyncMode::Off, Authority::Server));
     assert_eq!((kind.pose.position_precision, kind.pose.rotation_precision), (0.5, 4.0));
+    let pose = &kind.pose;
+    assert_eq!([pose.position_axes, pose.rotation_axes, pose.scale_axes], [Axes::XZ, Axes::Y, Axes::X]);
+    assert_eq!([pose.position_threshold, pose.rotation_threshold, pose.scale_threshold], [1.0, 2.0, 3.0]);
+    assert_eq!((pose.scale_precision, pose.max_speed, pose.tolerance), (0.25, Some(7.0), 0.125));
+    assert_eq!((pose.angular_velocity, pose.hold_events, &*pose.children.join(" ")), (true, true, "turret hatch"));
+    let Smoothing { mode, follow_rate, snap_distance, delay, max_extrapolation, correction_time, .. } = pose.smoothing;
+    assert_eq!((mode, follow_rate, snap_distance), (SmoothingMode::Follow, 6.0, 8.0));
+    assert_eq!([delay.unwrap(), max_extrapolation, correction_time], [1, 2, 3].map(Duration::from_secs));
     assert_eq!((&*variable.name, &*variable.value_type.to_string()), ("load", "list<u8>(32)"));
     assert_eq!(
         (variable.writer, variable.readers, variable.sync),
@@ -190,4 +223,31 @@ fn a_stale_handle_is_refused_and_a_server_keeps_its_copy() {
         ok(tw_library_close());
         assert_eq!(tw_schema_destroy(copy), TwStatus::InvalidHandle);
     }
+}
+
+#[test]
+fn the_settings_of_prediction_are_kept_and_bad_ones_refused() {
+    let _turn = take_turn();
+    let kind = TwKind { name: c"runner".as_ptr(), ..Default::default() };
+    let pose = TwPoseSettings { authority: TwAuthority::Predicted as u32, ..Default::default() };
+    let plain = TwVariable { name: c"stamina".as_ptr(), value_type: c"float".as_ptr(), ..Default::default() };
+    let rpc = TwRpc { name: c"jump".as_ptr(), ..Default::default() };
+    for (predicted, interpolate) in [(1, 0), (0, 1)] {
+        let (schema, mut back) = (assemble(&kind, &pose, &TwVariable { predicted, interpolate, ..plain }, &rpc), plain);
+        let core = core_of(schema);
+        assert_eq!(core[KindId(0)].pose.authority, Authority::Predicted);
+        assert_eq!(core[VariableId::from_bits(0)].predicted, predicted == 1);
+        ok(unsafe { tw_schema_get_variable(schema, 0, &mut back) });
+        assert_eq!((back.predicted, back.interpolate), (predicted, interpolate));
+    }
+    let schema = unusual();
+    let add = |pose: TwPoseSettings| unsafe { tw_schema_add_kind(schema, &kind, &pose, &mut 0) };
+    assert_invalid(add(TwPoseSettings { scale_axes: 8, ..pose }), "scale_axes");
+    assert_invalid(add(TwPoseSettings { child_count: 9, ..pose }), "child_count");
+    assert_invalid(add(TwPoseSettings { child_count: 1, ..pose }), "children");
+    assert_invalid(add(TwPoseSettings { smoothing: TwSmoothing { mode: 5, ..pose.smoothing }, ..pose }), "mode");
+    assert_invalid(
+        unsafe { tw_schema_add_variable(schema, 0, &TwVariable { predicted: 2, ..plain }, &mut 0) },
+        "predicted",
+    );
 }

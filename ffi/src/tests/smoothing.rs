@@ -1,0 +1,148 @@
+use std::ptr::{null, null_mut};
+
+use tickwire::Vec3;
+
+use super::field::{FUEL, Field, TANK, at, is_near};
+use super::{Game, assert_invalid, get, ok, take_turn};
+use crate::api::clock::*;
+use crate::api::enums::{TwEventType, TwStatus};
+use crate::api::inputs::tw_client_next_input_tick;
+use crate::api::motion_enums::TwSmoothingMode;
+use crate::api::moving::{tw_server_set_child_pose, tw_server_teleport};
+use crate::api::object_enums::TwValueTag;
+use crate::api::pose::{TwChildPose, TwPose};
+use crate::api::samples::*;
+use crate::api::server::tw_server_get_tick;
+use crate::api::smoothing::*;
+use crate::api::types::TW_MOMENTS_PER_TICK;
+use crate::api::value::{TwValue, TwValueData};
+use crate::api::variables::tw_server_set_variable;
+
+fn mode(mode: TwSmoothingMode) -> TwSmoothing {
+    get(|smoothing| unsafe { tw_smoothing_for_mode(mode as u32, smoothing) })
+}
+
+#[test]
+fn the_clock_is_unknown_until_a_tick_has_come() {
+    let _turn = take_turn();
+    let game = Game::new();
+    let (client, mut time, mut viewpoint) = (game.connect(game.server, null()), 7, TwViewpoint::default());
+    let mut stats = TwClockStats { delay_us: 7, ..Default::default() };
+    unsafe {
+        assert_eq!(get(|known| tw_client_get_server_time(client, 0, &mut time, known)), 0);
+        assert_eq!(get(|known| tw_client_get_viewpoint(client, 0, &mut viewpoint, known)), 0);
+        assert_eq!(get(|known| tw_client_get_clock_stats(client, 0, &mut stats, known)), 0);
+        assert_eq!((time, stats.delay_us), (0, 0));
+        assert_eq!(get(|count| tw_client_sample(client, 0, null_mut(), 0, count)), 0);
+
+        assert_invalid(tw_client_get_server_time(client, 0, null_mut(), &mut 0), "time");
+        assert_invalid(tw_client_get_viewpoint(client, 0, &mut viewpoint, null_mut()), "is_known");
+        assert_eq!(tw_client_get_server_time(game.server, 0, &mut time, &mut 0), TwStatus::InvalidHandle);
+        stats.size = 4;
+        assert_eq!(tw_client_get_clock_stats(client, 0, &mut stats, &mut 0), TwStatus::InvalidSize);
+    }
+}
+
+#[test]
+fn the_clock_follows_the_servers_ticks() {
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let (client, mut viewpoint) = (field.client, TwViewpoint::default());
+    field.spawn(TANK, 0);
+    field.until(|field| unsafe {
+        let (mut time, tick) = (0, get(|tick| tw_server_get_tick(field.server, tick)));
+        let is_known = get(|known| tw_client_get_server_time(client, field.now(), &mut time, known));
+        (is_known == 1 && tick > 20 && (time / u64::from(TW_MOMENTS_PER_TICK)).abs_diff(tick) <= 2).then_some(())
+    });
+    unsafe {
+        let mut stats = get(|stats| tw_clock_stats_default(stats, size_of::<TwClockStats>() as u32));
+        assert_eq!(get(|known| tw_client_get_viewpoint(client, field.now(), &mut viewpoint, known)), 1);
+        assert_eq!(get(|known| tw_client_get_clock_stats(client, field.now(), &mut stats, known)), 1);
+        assert!(viewpoint.render < viewpoint.arrival && viewpoint.render < viewpoint.time, "{viewpoint:?}");
+        assert!(stats.delay_us > 0 && stats.target_delay_us >= 20_000);
+    }
+}
+
+#[test]
+fn any_time_is_answered_without_a_panic() {
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let (client, tank) = (field.client, field.spawn(TANK, 0));
+    for now in [0, u64::MAX, 0, field.now()] {
+        unsafe {
+            get(|known| tw_client_get_server_time(client, now, &mut 0, known));
+            get(|known| tw_client_get_viewpoint(client, now, &mut TwViewpoint::default(), known));
+            get(|known| tw_client_get_clock_stats(client, now, &mut TwClockStats::default(), known));
+            get(|value| tw_client_sample_variable(client, now, tank, FUEL, value));
+            get(|due| tw_client_next_input_tick(client, now, &mut 0, due));
+            assert!(is_near(get(|sample| tw_client_sample(client, now, sample, 1, &mut 0)).pose.position, Vec3::ZERO));
+        }
+        field.tick();
+    }
+}
+
+#[test]
+fn a_sample_has_child_poses_and_in_the_custom_mode_the_two_poses_around_it() {
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let (client, tank) = (field.client, field.spawn(TANK, 0));
+    assert!(field.sample().span.is_null());
+    let turret = TwChildPose { position: Vec3::Y.into(), rotation: at(0.0).rotation };
+    ok(unsafe { tw_server_set_child_pose(field.server, tank, 0, &turret) });
+    ok(unsafe { tw_client_set_smoothing(client, tank, &mode(TwSmoothingMode::Custom)) });
+    let mut x = 0.0;
+    let (sample, span) = field.until(|field| {
+        x += 1.0;
+        field.set_pose(tank, TwPose { velocity: (Vec3::X * 50.0).into(), ..at(x) });
+        let fuel = TwValue { tag: TwValueTag::Float as u32, count: 0, data: TwValueData { float32: x } };
+        ok(unsafe { tw_server_set_variable(field.server, tank, FUEL, &fuel) });
+        let shown = get(|value| unsafe { tw_client_sample_variable(client, field.now(), tank, FUEL, value) });
+        let (sample, fuel) = (field.sample(), unsafe { shown.data.float32 });
+        let span = unsafe { *sample.span };
+        let is_between = span.from.position.x > 5.0 && span.fraction > 0.0 && span.fraction < 1.0;
+        // The server only ever sets whole numbers.
+        (is_between && fuel.fract() > 0.0 && (fuel - sample.pose.position.x).abs() < 0.5).then_some((sample, span))
+    });
+    assert_eq!((sample.entity, sample.parent, sample.child_count), (tank, 0, 1));
+    assert!(sample.time > 0 && span.seconds > 0.0 && span.from.position.x < span.to.position.x);
+    assert!(is_near(unsafe { (*sample.children).position }, Vec3::Y));
+    ok(unsafe { tw_client_set_smoothing(client, tank, null()) });
+    assert!(field.sample().span.is_null());
+}
+
+#[test]
+fn a_teleport_is_not_lost_when_the_samples_do_not_fit() {
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let tank = field.spawn(TANK, 0);
+    field.sample();
+    ok(unsafe { tw_server_teleport(field.server, tank, &at(3.0)) });
+    let sample = field.until(|field| {
+        assert_eq!(field.count_samples(), 1);
+        let sample = get(|sample| unsafe { tw_client_list_samples(field.client, sample, 1, &mut 0) });
+        Some(sample).filter(|sample| sample.pose.position.x != 0.0)
+    });
+    assert!(sample.is_teleport == 1 && is_near(sample.pose.position, Vec3::X * 3.0));
+    let (moved, _) = field.await_event(TwEventType::Moved);
+    assert_eq!((moved.is_teleport, moved.time / u64::from(TW_MOMENTS_PER_TICK)), (1, moved.tick));
+}
+
+#[test]
+fn bad_arguments_to_sampling_are_refused() {
+    let _turn = take_turn();
+    let mut field = Field::new();
+    let (client, tank, follow) = (field.client, field.spawn(TANK, 0), mode(TwSmoothingMode::Follow));
+    unsafe {
+        assert_invalid(tw_client_sample(client, 0, null_mut(), 1, &mut 0), "samples");
+        assert_invalid(tw_client_list_samples(client, null_mut(), 0, null_mut()), "count");
+        assert_eq!(tw_client_sample(field.server, 0, null_mut(), 0, &mut 0), TwStatus::InvalidHandle);
+        assert_invalid(tw_client_sample_variable(client, 0, tank, FUEL, null_mut()), "value");
+        assert_eq!(tw_client_sample_variable(client, 0, 0, FUEL, null_mut()), TwStatus::UnknownEntity);
+        assert_invalid(tw_smoothing_for_mode(5, &mut { follow }), "mode");
+        assert_invalid(tw_smoothing_for_mode(0, null_mut()), "smoothing");
+        assert_invalid(tw_client_set_smoothing(client, tank, &TwSmoothing { has_delay: 2, ..follow }), "has_delay");
+        let broken = TwSmoothing { follow_rate: f32::NAN, ..follow };
+        assert_eq!(tw_client_set_smoothing(client, tank, &broken), TwStatus::InvalidConfig);
+        assert_eq!(tw_client_set_smoothing(client, 0, &follow), TwStatus::UnknownEntity);
+    }
+}
