@@ -96,10 +96,11 @@ impl Sim {
         self.fabric().now
     }
 
-    /// Moves the clock on. What arrives meanwhile waits for the next poll.
+    /// Moves the clock on. What arrives meanwhile waits for the next poll. The clock stops at half its range, some
+    /// 290,000 years on, since at its very end every timer would be due for ever.
     pub fn advance(&self, duration: Duration) {
         let mut fabric = self.fabric();
-        fabric.now = fabric.now + duration;
+        fabric.now = (fabric.now + duration).min(Time::from_micros(u64::MAX / 2));
     }
 
     fn host(&self, host: &Loop) -> Result<usize> {

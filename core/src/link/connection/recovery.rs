@@ -156,7 +156,7 @@ impl Recovery {
     /// Queues the segments of lost packets again, and says whether there were any.
     pub(super) fn detect_losses(&mut self, now: Time, channels: &mut Channels) -> bool {
         let mut resend = false;
-        while self.loss_time() <= now {
+        while self.sent.oldest().is_some() && self.loss_time() <= now {
             let size = self.lose_oldest(channels, &mut resend);
             self.straggler_wait -= self.straggler_wait / 64;
             self.loss += (1.0 - self.loss) * LOSS_WEIGHT;

@@ -127,3 +127,13 @@ fn an_entity_keeps_its_size_when_it_is_attached_and_an_owner_samples_what_it_wro
         stage.server().set_owner(rocket, None).unwrap();
     }
 }
+
+#[test]
+fn running_the_virtual_clock_out_hangs_nothing() {
+    let mut stage = Stage::new(1, rough(), 1);
+    let entity = stage.put("walker", walk(0), None);
+    stage.sim().advance(std::time::Duration::MAX);
+    (0..3).for_each(|_| _ = stage.step());
+    assert!(stage.look(entity).is_none_or(|sample| sample.pose.position.is_finite()));
+    assert_eq!(stage.net.now().as_micros(), u64::MAX / 2);
+}
