@@ -127,11 +127,6 @@ pub unsafe extern "C" fn tw_sim_set_conditions(sim: TwSim, conditions: *const Tw
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_sim_advance(sim: TwSim, duration_us: u64) -> TwStatus {
     SIMS.with(sim, |sim| {
-        // The clock's last value stands for never, so at that time every timer would be due for ever.
-        if sim.now().as_micros().saturating_add(duration_us) > u64::MAX / 2 {
-            let problem = "duration_us would run the clock out; advance it by less";
-            return Err(tickwire::Error::InvalidConfig(problem.into()).into());
-        }
         sim.advance(Duration::from_micros(duration_us));
         Ok(())
     })

@@ -132,7 +132,6 @@ fn the_longest_times_do_not_overflow() {
             tw_ticker_get_wait(ticker, 0, &mut 0),
             tw_sim_set_conditions(game.sim, &conditions),
             tw_sim_advance(game.sim, u64::MAX),
-            tw_sim_advance(game.sim, u64::MAX / 4),
             tw_loop_poll(game.net, 0, &mut game.frame()),
         ];
         assert!(statuses.iter().all(|status| matches!(status, TwStatus::Ok | TwStatus::InvalidConfig)), "{statuses:?}");

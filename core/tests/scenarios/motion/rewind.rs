@@ -79,3 +79,17 @@ fn a_rider_is_rewound_with_a_vehicle_that_has_gone_and_leaves_no_ghost_in_a_new_
         stage.tick();
     }
 }
+
+#[test]
+fn a_slow_kind_that_a_client_moves_with_no_velocity_is_rewound_as_it_was_shown() {
+    let mut stage = Stage::new(1, link(0.0, 50, 0), 2);
+    let target = stage.put("barge", Pose::default(), Some(1));
+    stage.server().set_hitboxes(target, &[]).unwrap();
+    stage.film(target, 120, |stage, tick| {
+        stage.client(1).set_pose(target, Pose::at(walk(tick).position)).unwrap();
+        let (seen, now) = (stage.look(target).unwrap().pose.position, stage.net.now());
+        let viewpoint = stage.client(0).viewpoint(now).unwrap();
+        let rewound = stage.server().pose_as_seen(target, viewpoint).unwrap().position;
+        assert!(tick < 90 || (seen.x > 5.0 && rewound.distance(seen) < 0.05), "{rewound} for {seen} at {tick}");
+    });
+}
