@@ -58,13 +58,16 @@ pub(super) struct Channels {
     receive_limit: usize,
     /// The queue that the next bulk packet serves first, so that transfers share the link.
     next_bulk: usize,
+    /// Where channel 0 ended when the others were opened, which on a server is after the welcome.
+    welcome_end: u64,
 }
 
 impl Channels {
     /// Channel 0 alone, which is all that a connection has until it is admitted. It holds at most `receive_limit`.
     pub(super) fn new(receive_limit: usize) -> Self {
-        let (lanes, streams, unreliable, reassembly) = Default::default();
-        let mut channels = Self { lanes, streams, unreliable, reassembly, limit: 0, receive_limit: 0, next_bulk: 0 };
+        let (lanes, streams, unreliable, reassembly, limit, next_bulk, welcome_end) = Default::default();
+        let mut channels =
+            Self { lanes, streams, unreliable, reassembly, limit, receive_limit, next_bulk, welcome_end };
         channels.open(&[Delivery::ReliableOrdered], 0);
         Self { receive_limit, ..channels }
     }
@@ -80,6 +83,13 @@ impl Channels {
                 self.streams.push(Stream { channel, sender: Sender::new(), receiver: Receiver::new() });
             }
         }
+        self.welcome_end = self.ordered().end();
+    }
+
+    /// Whether channel 0 has to go alone, since the other side drops all else until it has the whole welcome.
+    #[inline]
+    pub(super) fn is_welcoming(&self) -> bool {
+        self.ordered().delivered() < self.welcome_end && self.ordered().backlog() > 0
     }
 
     pub(super) fn prefetch(&self, flushing: bool) {
@@ -169,6 +179,9 @@ impl Channels {
     }
 
     pub(super) fn has_backlog(&self, class: Class) -> bool {
+        if self.is_welcoming() {
+            return Class::of(self.ordered().backlog()) == Some(class);
+        }
         Class::of(self.unreliable.len()) == Some(class)
             || self.streams.iter().any(|stream| Class::of(stream.sender.backlog()) == Some(class))
     }
@@ -179,6 +192,9 @@ impl Channels {
         let first = if class == Class::Bulk { self.next_bulk } else { 0 };
         let empty = out.len();
         for queue in (first..queues).chain(0..first) {
+            if queue > 0 && self.is_welcoming() {
+                continue;
+            }
             let is_first = out.len() == empty;
             match self.streams.get_mut(queue) {
                 Some(Stream { channel, sender, .. }) if Class::of(sender.backlog()) == Some(class) => {

@@ -233,12 +233,13 @@ impl Server {
             queue_bytes: peer.papers.queue_bytes.min(self.config.link.queue_bytes),
             channels: self.config.channels.clone(),
             id_range: self.admissions,
-            schema: if peer.papers.has_schema { String::new() } else { self.schema_text.clone() },
+            schema: String::new(),
         };
         peer.role.ids = IdRange::new(self.admissions);
         self.admissions += 2;
+        let schema = if peer.papers.has_schema { String::new() } else { self.schema_text.clone() };
+        Entry::Welcome(Terms { schema, ..terms.clone() }).send(&mut peer.connection);
         peer.connection.admit(&terms);
-        Entry::Welcome(terms).send(&mut peer.connection);
         tracing::debug!(peer = %peer.id, address = %peer.connection.path().remote, "peer connected");
         let peer = peer.id;
         self.deferred.push(self.id, ServerEvent::Connected { peer });

@@ -66,8 +66,8 @@ impl Connection {
         let mut first = true;
         loop {
             // Only a tick's first packet overdraws the cap for poses. More would make the ticks large and small in turn.
-            let has_state =
-                state.as_ref().is_some_and(|it| it.has_more() && (first || self.cap.room() >= it.least_room()));
+            let has_state = !self.channels.is_welcoming()
+                && state.as_ref().is_some_and(|it| it.has_more() && (first || self.cap.room() >= it.least_room()));
             let (prompt, bulk) = (self.channels.has_backlog(Class::Prompt), self.channels.has_backlog(Class::Bulk));
             self.released = prompt || bulk;
             let (classes, state) = if (prompt || has_state) && self.tick_room() > 0 {
