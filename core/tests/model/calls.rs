@@ -9,6 +9,9 @@ use crate::model::Model;
 use crate::rules::{ORDERED, RPCS};
 use crate::tally::{count, count_if, variant};
 
+/// With more than this waiting for a peer, a client's call takes no spawn along to it.
+pub const CONGESTED_BYTES: usize = 64 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Call {
     pub serial: u32,
@@ -134,8 +137,8 @@ impl Outbox {
 }
 
 impl Model {
-    /// A call that the server has made or taken.
-    pub fn call(&mut self, call: Call, target: Target) {
+    /// A call that the server has made or taken. It takes no spawn along to the `congested` peers.
+    pub fn call(&mut self, call: Call, target: Target, congested: &[PeerId]) {
         count(format!("{} called {}", if call.sender.is_some() { "client" } else { "server" }, variant(&target)));
         let is_for_many = matches!(target, Target::All | Target::Others | Target::AllBut(_));
         let buffering = if is_for_many { call.declared().buffer } else { Buffering::Off };
@@ -150,9 +153,13 @@ impl Model {
                 Target::Owner => self.state(call.entity).owner == Some(id),
                 other => other == Target::Peer(id),
             };
-            let is_sure = self.must_see(id, call.entity);
+            let must_have = |entity| {
+                self.must_see(id, entity)
+                    && (!congested.contains(&id) || self.peers[&id].surely_in_view.contains(&entity))
+            };
+            let is_sure = must_have(call.entity);
             let may_name = call.named.is_some_and(|named| self.may_see(id, named));
-            let must_name = call.named.is_some_and(|named| self.must_see(id, named));
+            let must_name = call.named.is_some_and(must_have);
             let bound: Vec<_> = self.lineage(call.entity).filter(|_| is_for_peer && is_sure).collect();
             let peer = self.peer(id);
             peer.surely_in_view.extend(bound);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use tickwire::*;
 
-use crate::calls::Call;
+use crate::calls::{CONGESTED_BYTES, Call};
 use crate::game::Game;
 use crate::messages::LEAST_BYTES;
 use crate::model::{Entity, Model};
@@ -98,7 +98,9 @@ impl Game {
                     model.check_owner(entity, peer);
                 }
                 model.peer(peer).outbox.take(call, target);
-                return model.call(call, target);
+                let server = &self.net[self.server];
+                let is_congested = |&peer: &PeerId| server.peer_stats(peer).unwrap().queued_bytes > CONGESTED_BYTES;
+                return model.call(call, target, &server.peers().filter(is_congested).collect::<Vec<_>>());
             }
             ServerEvent::Denied { peer, entity, action, denial, .. } => {
                 assert_ne!(denial, Denial::Malformed, "{peer} is honest");

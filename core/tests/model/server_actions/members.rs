@@ -34,7 +34,7 @@ impl Game {
         let target = Some(any_target(&mut self.dice, peer)).filter(|&it| it != Target::Owner || owner.is_some())?;
         trace(format_args!("server.call({call:?}, {target:?})"));
         match self.net[self.server].call(entity, rpc, target, &call.arguments()) {
-            Ok(()) => self.model.call(call, target),
+            Ok(()) => self.model.call(call, target, &[]),
             Err(Error::NotSeen { peer, .. }) if !self.model.must_see(peer, entity) => count("not seen"),
             Err(error) => panic!("{call:?} failed: {error}"),
         }

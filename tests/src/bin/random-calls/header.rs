@@ -62,6 +62,8 @@ pub struct Header {
     /// The values of each enum.
     pub enums: BTreeMap<Name, Vec<(Name, u64)>>,
     aliases: BTreeMap<Name, Type>,
+    /// What the names are cut from. Held here, it is no leak to the sanitizer.
+    statements: Vec<Name>,
 }
 
 impl Header {
@@ -77,7 +79,9 @@ impl Header {
             comment += remark;
             statement = statement + code + " ";
             if code.ends_with(';') && statement.matches('{').count() == statement.matches('}').count() {
-                header.add(std::mem::take(&mut statement).leak().trim(), std::mem::take(&mut comment));
+                let whole: Name = std::mem::take(&mut statement).leak();
+                header.statements.push(whole);
+                header.add(whole.trim(), std::mem::take(&mut comment));
             }
         }
         assert_eq!(statement.trim(), "", "the header ends in the middle of a statement");
