@@ -84,6 +84,19 @@ namespace Tickwire
             }
         }
 
+        /// <summary>
+        /// Whether calls since the last poll, such as a kick, have caused events. The next poll has them at once.
+        /// </summary>
+        public bool HasEvents
+        {
+            get
+            {
+                uint value;
+                tw_server_has_events(Handle, &value).Check();
+                return value != 0;
+            }
+        }
+
         /// <summary>Gives a copy of the server's settings, without its keys, its password and its schema.</summary>
         public ServerConfig GetConfig()
         {

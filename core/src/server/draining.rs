@@ -22,7 +22,7 @@ impl Server {
         if drain.asked.as_ref().is_none_or(|(asked, _)| time < *asked) {
             drain.asked = Some((time, truncate(text, Farewell::MAX_TEXT_BYTES).to_owned()));
         }
-        self.part_all(&Reason::NotAccepting.into(), Peer::is_held);
+        self.put_out_all(&Reason::NotAccepting.into(), Peer::is_held);
         Ok(())
     }
 

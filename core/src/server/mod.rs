@@ -222,6 +222,11 @@ impl Server {
         self.peers.get(peer)?.connection.receive_progress(channel)
     }
 
+    /// Whether calls since the last poll, such as a kick, have caused events. The next poll has them at once.
+    pub fn has_events(&self) -> bool {
+        self.deferred.len() > 0 || !self.too_slow.is_empty()
+    }
+
     /// Queues an event whose payload is text.
     pub(crate) fn raise(&mut self, event: ServerEvent<'static>, text: &str) {
         self.deferred.push_with(self.id, event, text.as_bytes());

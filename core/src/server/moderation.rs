@@ -13,8 +13,7 @@ impl Server {
     /// The peer is gone at once, and the next poll has its `Disconnected` event.
     pub fn kick(&mut self, peer: PeerId, text: &str) -> Result<()> {
         self.peers.known(peer)?;
-        self.bring_up_to_date([peer]);
-        self.part(peer.index(), Farewell::new(Reason::Kicked, text));
+        self.put_out(&[peer], &Farewell::new(Reason::Kicked, text));
         Ok(())
     }
 
@@ -23,7 +22,7 @@ impl Server {
     pub fn ban_address(&mut self, address: IpAddr, text: &str) {
         let origin = Origin::of(address);
         self.door.banned_origins.insert(origin);
-        self.part_all(&Farewell::new(Reason::Banned, text), |peer| peer.connection.path().origin() == origin);
+        self.put_out_all(&Farewell::new(Reason::Banned, text), |peer| peer.connection.path().origin() == origin);
     }
 
     /// Lifts the ban on an address, and says whether there was one.
@@ -36,7 +35,7 @@ impl Server {
     pub fn ban_user(&mut self, user: &str, text: &str) -> Result<()> {
         check_user(user)?;
         self.door.banned_users.insert(user.to_owned());
-        self.part_all(&Farewell::new(Reason::Banned, text), |peer| peer.papers.names(user));
+        self.put_out_all(&Farewell::new(Reason::Banned, text), |peer| peer.papers.names(user));
         Ok(())
     }
 
@@ -66,8 +65,7 @@ impl Server {
     /// with [`Reason::ServerClosed`]. Keep polling until [`is_closed`](Self::is_closed).
     pub fn close(&mut self) {
         self.closing = true;
-        self.bring_up_to_date(self.peers().collect::<Vec<_>>());
-        self.part_all(&Reason::ServerClosed.into(), |_| true);
+        self.put_out_all(&Reason::ServerClosed.into(), |_| true);
     }
 
     /// Whether [`close`](Self::close) has finished.

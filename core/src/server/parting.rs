@@ -44,12 +44,17 @@ impl Server {
         }
     }
 
-    pub(super) fn part_all(&mut self, farewell: &Farewell, is_meant: impl Fn(&Peer) -> bool) {
-        for index in 0..self.peers.capacity() {
-            if self.peers.at_mut(index).is_some_and(|peer| is_meant(peer)) {
-                self.part(index, farewell.clone());
-            }
-        }
+    /// Disconnects peers at the game's wish, after the reliable messages and writes so far.
+    pub(super) fn put_out(&mut self, peers: &[PeerId], farewell: &Farewell) {
+        self.bring_up_to_date(peers.iter().copied());
+        peers.iter().for_each(|peer| self.part(peer.index(), farewell.clone()));
+    }
+
+    pub(super) fn put_out_all(&mut self, farewell: &Farewell, is_meant: impl Fn(&Peer) -> bool) {
+        let capacity = self.peers.capacity();
+        let meant = |index| self.peers.at_mut(index).filter(|peer| is_meant(peer)).map(|peer| peer.id);
+        let peers: Vec<_> = (0..capacity).filter_map(meant).collect();
+        self.put_out(&peers, farewell);
     }
 
     /// Disconnects a peer that is in the game, without delivering what is queued for it.

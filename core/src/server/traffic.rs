@@ -81,8 +81,7 @@ impl Server {
     pub(crate) fn deadline(&self) -> Time {
         let timers = self.peers.earliest().min(self.streams.deadline()).min(self.door.review_at);
         let waits = self.asks.due.min(self.users.due).min(self.departures.due);
-        let is_due = self.deferred.len() > 0 || !self.too_slow.is_empty();
-        if is_due { Time::ZERO } else { timers.min(waits).min(self.drain_deadline()) }
+        if self.has_events() { Time::ZERO } else { timers.min(waits).min(self.drain_deadline()) }
     }
 
     pub(crate) fn handle_timers(&mut self, now: Time, carrier: &mut dyn Carrier, events: &mut ServerEvents) {

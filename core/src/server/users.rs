@@ -52,7 +52,7 @@ impl Server {
         check_user(user)?;
         let papers = &mut self.peers.get_mut(peer)?.papers;
         if self.door.banned_users.contains(user) {
-            self.part(peer.index(), Reason::Banned.into());
+            self.put_out(&[peer], &Reason::Banned.into());
         } else {
             self.users.forget(papers.user());
             papers.user = Some(user.to_owned());
@@ -68,7 +68,7 @@ impl Server {
         let Some(peer) = self.peers.at_mut(index) else { return };
         let (id, Some(user)) = (peer.id, peer.papers.user().map(str::to_owned)) else { return };
         if let Some(&earlier) = self.users.present.get(&user) {
-            self.part(earlier.index(), Reason::Replaced.into());
+            self.put_out(&[earlier], &Reason::Replaced.into());
         }
         self.users.present.insert(user, id);
     }

@@ -148,3 +148,36 @@ fn a_lost_welcome_is_repeated_while_poses_stream() {
         assert_eq!(game.players[0].state(), ClientState::Connected, "seed {seed}");
     }
 }
+
+#[test]
+fn a_long_welcome_does_not_share_a_narrow_link_with_what_cannot_be_read_before_it() {
+    let time_to_join = |messages: usize| {
+        let config = with(|config: &mut ServerConfig| {
+            config.channels.push(Delivery::ReliableOrdered);
+            config.link.bytes_per_second = Some(3000);
+            (0..200).for_each(|kind| _ = config.schema.add_kind(Kind::new(format!("{kind:x<60}"))).unwrap());
+        });
+        let channel = Channel(config.channels.len() as u8 - 1);
+        let mut game = Game::simulated(1, link(0.0, 20, 0), config);
+        game.dial_at(&game.address.clone(), with(|config: &mut ClientConfig| config.connect_timeout = ms(60_000)));
+        game.run_until(|game| game.server().peer_count() == 1);
+        let peer = game.server().peers().next().unwrap();
+        (0..messages).for_each(|_| game.server().send(peer, channel, &[0; 1000]).unwrap());
+        let time = game.run_until(|game| game.players[0].state() == ClientState::Connected);
+        game.run_until(|game| game.players[0].messages.len() == messages);
+        time
+    };
+    let (alone, crowded) = (time_to_join(0), time_to_join(2));
+    assert!(alone > ms(3000) && crowded < alone + ms(500), "{crowded:?} against {alone:?}");
+}
+
+#[test]
+fn a_server_says_whether_a_call_has_left_events_for_the_next_poll() {
+    let mut game = game(link(0.0, 20, 0));
+    let peer = game.join(ClientConfig::default());
+    assert!(!game.server().has_events());
+    game.server().kick(peer, "").unwrap();
+    assert!(game.server().has_events());
+    game.step();
+    assert!(!game.server().has_events() && game.log == ["connected", "disconnected kicked"]);
+}

@@ -35,6 +35,13 @@ pub unsafe extern "C" fn tw_server_is_closed(server: TwServer, is_closed: *mut u
     with_server(server, |server| unsafe { write(is_closed, "is_closed", server.is_closed().into()) })
 }
 
+/// Gives a flag: whether calls since the last poll, such as a kick, have caused events. The next poll has them at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tw_server_has_events(server: TwServer, has_events: *mut u32) -> TwStatus {
+    // SAFETY: the caller keeps the pointer rules.
+    with_server(server, |server| unsafe { write(has_events, "has_events", server.has_events().into()) })
+}
+
 /// Sends the tick of this server alone.
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_server_flush(server: TwServer) -> TwStatus {

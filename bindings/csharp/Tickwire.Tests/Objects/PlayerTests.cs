@@ -41,10 +41,7 @@ namespace Tickwire.Tests
 
         public static void AUserWhoComesBackGetsThePlayerThatWaited()
         {
-            using var room = new Room(SetUp, isHost: false);
-            var ends = new List<DisconnectInfo>();
-            room.Host.PeerJoined += peer => room.Host.Server!.SetUser(peer, "ann");
-            room.Host.PeerLeft += ends.Add;
+            using Room room = RoomOfOneUser(out List<DisconnectInfo> ends);
             NetworkSession client = room.Join();
             client.Disconnected += ends.Add;
             (PeerId first, NetEntityId player) = (client.LocalPeer, client.LocalPlayer!.Id);
@@ -61,10 +58,7 @@ namespace Tickwire.Tests
 
         public static void AUserWhoIsBackBeforeItsOldConnectionEndsHasOnePlayer()
         {
-            using var room = new Room(SetUp, isHost: false);
-            var ends = new List<DisconnectInfo>();
-            room.Host.PeerJoined += peer => room.Host.Server!.SetUser(peer, "ann");
-            room.Host.PeerLeft += ends.Add;
+            using Room room = RoomOfOneUser(out List<DisconnectInfo> ends);
             NetworkSession old = room.Join();
             old.Disconnected += ends.Add;
             (PeerId first, NetEntityId player) = (old.LocalPeer, old.LocalPlayer!.Id);
@@ -139,6 +133,15 @@ namespace Tickwire.Tests
             client.LocalPlayer.Pose = Room.At(40);
             room.Until(() => denials.Count > 0);
             Assert.Equal((client.LocalPeer, client.LocalPlayer.Id), (denials[0].Peer, denials[0].Entity));
+        }
+
+        private static Room RoomOfOneUser(out List<DisconnectInfo> ends)
+        {
+            var room = new Room(SetUp, isHost: false);
+            ends = new List<DisconnectInfo>();
+            room.Host.PeerJoined += peer => room.Host.Server!.SetUser(peer, "ann");
+            room.Host.PeerLeft += ends.Add;
+            return room;
         }
 
         private static void SetUp(NetworkSession session) => session.PlayerPrefab = new Prefab(

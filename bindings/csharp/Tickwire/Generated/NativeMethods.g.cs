@@ -1757,6 +1757,12 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_is_closed(ulong server, uint* is_closed);
 
         /// <summary>
+        ///  Gives a flag: whether calls since the last poll, such as a kick, have caused events. The next poll has them at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tw_server_has_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status tw_server_has_events(ulong server, uint* has_events);
+
+        /// <summary>
         ///  Sends the tick of this server alone.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_flush", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -65,6 +65,25 @@ fn a_character_that_walks_into_a_wall_known_only_to_the_server_is_corrected_and_
 }
 
 #[test]
+fn corrections_get_through_a_cap_that_poses_use_up() {
+    let mut stage = Stage::new(1, link(0.0, 20, 0), 1);
+    let (hero, peer) = (stage.put("hero", Pose::default(), Some(0)), stage.peers[0]);
+    let crowd: Vec<_> = (0..100).map(|_| stage.put("walker", Pose::default(), None)).collect();
+    stage.server().set_bytes_per_second(peer, Some(3000)).unwrap();
+    let mut dice = Dice(1);
+    let mut stir = |stage: &mut Stage| {
+        for _ in 0..60 {
+            crowd.iter().for_each(|&it| stage.server().set_pose(it, Pose::at(dice.place(5.0))).unwrap());
+            stage.tick();
+        }
+    };
+    stir(&mut stage);
+    apply(stage.client(0), hero, Tick(2), &[10]).unwrap();
+    stir(&mut stage);
+    assert_eq!(stage.client(0).pose(hero).unwrap().position, Vec3::ZERO);
+}
+
+#[test]
 fn a_last_input_for_a_tick_that_the_server_has_passed_is_undone() {
     let mut stage = Stage::new(1, link(0.0, 20, 0), 1);
     let hero = stage.put("hero", Pose::default(), Some(0));

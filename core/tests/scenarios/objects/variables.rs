@@ -19,9 +19,10 @@ fn a_change_raises_one_event_with_both_values_and_a_late_joiner_starts_from_the_
 }
 
 #[test]
-fn the_last_write_comes_before_a_kick_a_close_or_the_notice_of_a_drain() {
-    let endings: [fn(&mut Server, PeerId); 3] = [
+fn the_last_write_comes_before_a_kick_a_ban_a_close_or_the_notice_of_a_drain() {
+    let endings: [fn(&mut Server, PeerId); 4] = [
         |server, peer| server.kick(peer, "").unwrap(),
+        |server, peer| server.ban_address(server.peer_stats(peer).unwrap().address.ip(), ""),
         |server, _| server.close(),
         |server, _| server.drain(ms(0), "").unwrap(),
     ];

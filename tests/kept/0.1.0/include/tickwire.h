@@ -3772,6 +3772,9 @@ TwStatus tw_server_close(TwServer server);
 /// Gives a flag: whether `tw_server_close` has finished.
 TwStatus tw_server_is_closed(TwServer server, uint32_t *is_closed);
 
+/// Gives a flag: whether calls since the last poll, such as a kick, have caused events. The next poll has them at once.
+TwStatus tw_server_has_events(TwServer server, uint32_t *has_events);
+
 /// Sends the tick of this server alone.
 TwStatus tw_server_flush(TwServer server);
 

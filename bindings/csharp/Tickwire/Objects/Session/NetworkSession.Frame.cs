@@ -30,11 +30,11 @@ namespace Tickwire
         public void Receive(TimeSpan timeout = default)
         {
             using var step = new FrameStep(this);
-            PollAndHandle(timeout);
+            bool hasHandled = PollAndHandle(timeout);
             // A handler can put a peer out. The game's own code comes next, and must not find it as an owner.
-            for (int round = 0; round < MaxExtraPolls && Server?.PeerCount < Peers.Count; round++)
+            for (int round = 0; round < MaxExtraPolls && hasHandled && Server?.HasEvents == true; round++)
             {
-                PollAndHandle(TimeSpan.Zero);
+                hasHandled = PollAndHandle(TimeSpan.Zero);
             }
         }
 
@@ -79,7 +79,8 @@ namespace Tickwire
             }
         }
 
-        private void PollAndHandle(TimeSpan timeout)
+        /// <summary>Says whether there were any events.</summary>
+        private bool PollAndHandle(TimeSpan timeout)
         {
             Polls++;
             (Server? server, Client? client) = (Server, Client);
@@ -118,6 +119,7 @@ namespace Tickwire
                 LoseOwnPlayer();
             }
             ReportLocalPlayer();
+            return !events.IsEmpty;
         }
 
         private void RunTick(float lateness)
