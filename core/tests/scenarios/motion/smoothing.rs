@@ -93,9 +93,8 @@ fn a_flat_pose_costs_less_and_a_threshold_passes_over_small_moves() {
     assert!((3..=6).contains(&stage.players[0].moves.len()), "{:?}", stage.players[0].moves);
 }
 
-#[test]
-fn held_events_come_when_the_rocket_is_shown_at_their_tick() {
-    let mut stage = Stage::new(1, rough(), 1);
+/// How far past the place of each of three events the rocket is shown when the event comes.
+fn lateness_of_held_events(mut stage: Stage) -> Vec<f32> {
     let (rocket, kind) = (stage.put("rocket", walk(0), None), stage.schema.kind_id("rocket").unwrap());
     let (burst, part) = (stage.schema.rpc_id(kind, "burst").unwrap(), stage.schema.variable_id(kind, "stage").unwrap());
     let (mut heard, mut x) = (Vec::new(), 0.0);
@@ -116,9 +115,22 @@ fn held_events_come_when_the_rocket_is_shown_at_their_tick() {
         }
     }
     assert_eq!(heard.len(), 3, "{heard:?}");
-    for ((line, x), (word, place)) in heard.iter().zip([("stage", 3.0), ("burst", 6.0), ("left", 9.0)]) {
-        assert!(line.starts_with(word) && (x - place).abs() < 0.15, "{heard:?}");
-    }
+    assert!(heard.iter().zip(["stage", "burst", "left"]).all(|((line, _), word)| line.starts_with(word)), "{heard:?}");
+    heard.iter().zip([3.0, 6.0, 9.0]).map(|((_, x), place)| x - place).collect()
+}
+
+#[test]
+fn held_events_come_when_the_rocket_is_shown_at_their_tick() {
+    let over_seeds =
+        |conditions| (0..20).flat_map(move |seed| lateness_of_held_events(Stage::new(seed, conditions, 1)));
+    let mut lossless = rough();
+    lossless.loss = 0.0;
+    let lateness: Vec<_> = over_seeds(lossless).collect();
+    assert!(lateness.iter().all(|late| late.abs() < 0.15), "{lateness:?}");
+    // An event that is lost comes with its resend, which may be after its tick. None comes early.
+    let lateness: Vec<_> = over_seeds(rough()).collect();
+    let late = lateness.iter().filter(|&&late| late >= 0.15).count();
+    assert!(lateness.iter().all(|&late| late > -0.15) && late <= lateness.len() / 6, "{lateness:?}");
 }
 
 #[test]
