@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use tickwire::*;
 
 use crate::dice::Dice;
+use crate::game::Game;
 use crate::model::Model;
 use crate::rules::{ORDERED, RPCS};
 use crate::tally::{count, count_if, variant};
 
-/// With more than this waiting for a peer, a client's call takes no spawn along to it.
-pub const CONGESTED_BYTES: usize = 64 << 10;
+/// With more than this waiting for a peer, neither a client's call nor a change of parent takes a spawn along to it.
+const CONGESTED_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Call {
@@ -133,6 +134,13 @@ impl Outbox {
         is_counted
             .then_some(())
             .ok_or_else(|| format!("{} calls were denied, and {:?} never ran", self.denied, self.sent))
+    }
+}
+
+impl Game {
+    pub fn congested(&self) -> Vec<PeerId> {
+        let server = &self.net[self.server];
+        server.peers().filter(|&peer| server.peer_stats(peer).unwrap().queued_bytes > CONGESTED_BYTES).collect()
     }
 }
 

@@ -215,6 +215,8 @@ impl Go<'_> {
         if self.game.model.entities.contains_key(&id) {
             self.game.model.entity(id).teleports = None;
             self.game.model.observe_only(&[id]);
+        } else if let Some(spawn) = self.game.requested.spawns.get_mut(&id) {
+            spawn.teleports = None;
         }
     }
 

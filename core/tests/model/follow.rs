@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use tickwire::*;
 
-use crate::calls::{CONGESTED_BYTES, Call};
+use crate::calls::Call;
 use crate::game::Game;
 use crate::messages::LEAST_BYTES;
 use crate::model::{Entity, Model};
@@ -56,6 +56,9 @@ impl Game {
                 assert!(model.spawned_by(peer) < QUOTA, "{peer} has passed its quota");
                 assert_eq!((new.spawner, Some(new.state.map)), (Some(peer), model.peer(peer).map));
                 model.spawn(entity, new);
+                // It has what it spawned, even if that is a player who takes its view elsewhere.
+                let state = model.entities[&entity].clone();
+                model.peer(peer).shown.add(entity, &state);
             }
             ServerEvent::Despawned { entity, peer, .. } => {
                 model.check_despawn(entity, peer, now);
@@ -98,9 +101,8 @@ impl Game {
                     model.check_owner(entity, peer);
                 }
                 model.peer(peer).outbox.take(call, target);
-                let server = &self.net[self.server];
-                let is_congested = |&peer: &PeerId| server.peer_stats(peer).unwrap().queued_bytes > CONGESTED_BYTES;
-                return model.call(call, target, &server.peers().filter(is_congested).collect::<Vec<_>>());
+                let congested = self.congested();
+                return self.model.call(call, target, &congested);
             }
             ServerEvent::Denied { peer, entity, action, denial, .. } => {
                 assert_ne!(denial, Denial::Malformed, "{peer} is honest");

@@ -178,6 +178,10 @@ impl Game {
             }
         }
         self.apply_inputs();
+        // An entity can leave such a peer's view to wait its turn, and then the margin no longer keeps it.
+        for peer in self.congested() {
+            self.model.peers.entry(peer).and_modify(|peer| peer.surely_in_view.clear());
+        }
         self.model.flush();
         self.net.flush();
         self.flush_clients();

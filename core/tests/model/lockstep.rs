@@ -112,7 +112,7 @@ impl Game {
         let table = self.tables.get_mut(&follower.map).unwrap();
         match event {
             ClientEvent::MapLeft { .. } => follower.is_present = false,
-            ClientEvent::TurnsBegan { turn, snapshot, .. } => {
+            ClientEvent::TurnsFollow { turn, snapshot, .. } => {
                 match snapshot.split_first_chunk() {
                     Some((state, rest)) => {
                         assert_eq!(u64::from_le_bytes(*state), table.state(turn), "the snapshot is not of turn {turn}");

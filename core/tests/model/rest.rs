@@ -17,7 +17,7 @@ impl Game {
     pub fn rest(&mut self) {
         trace(format_args!("=== rest"));
         self.lift_rate_limit();
-        let deadline = self.net[self.server].tick().0 + MAX_REST_TICKS;
+        let deadline = self.net[self.server].tick().0 + MAX_REST_TICKS + self.ticks_for_backlog();
         self.halt_tables(deadline);
         if self.rounds_left == 1 {
             self.flood();
@@ -46,9 +46,16 @@ impl Game {
         self.set_tables_paused(false);
     }
 
+    /// How long the longest queue of a capped peer takes at a quarter of the cap, which is all that it is promised.
+    fn ticks_for_backlog(&self) -> u64 {
+        let stats = self.capped.iter().filter_map(|&peer| self.net[self.server].peer_stats(peer).ok());
+        let bytes = stats.map(|it| it.queued_bytes as u64).max().unwrap_or(0);
+        bytes * 4 * u64::from(TICK_RATE) / u64::from(self.cap)
+    }
+
     fn wait(&mut self, deadline: u64, verdict: &Verdict) {
         let fault = verdict.as_ref().unwrap_err();
-        assert!(self.net[self.server].tick().0 < deadline, "after three minutes' rest, {fault}");
+        assert!(self.net[self.server].tick().0 < deadline, "after a long rest, {fault}");
         self.tick(false);
     }
 
