@@ -11,6 +11,7 @@ pub enum Error {
     InvalidConfig(String),
     /// The inspector's address is none, or cannot be had.
     #[error("the inspector cannot listen on {address:?}: {source}; give a free IP:PORT, such as 127.0.0.1:8080")]
+    #[non_exhaustive]
     Listen {
         /// The address, as it was given.
         address: String,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// The system refused a thread or the like.
     #[error("cannot {action}: {source}")]
+    #[non_exhaustive]
     System {
         /// What was tried.
         action: &'static str,

@@ -60,7 +60,7 @@ impl Clients {
                 ClientEvent::MapEntered { map, .. } => self.net[id].ready(map)?,
                 ClientEvent::InputLate { .. } => reading.late_inputs += 1,
                 ClientEvent::Connected { .. }
-                | ClientEvent::TurnsBegan { turn: Turn(0), .. }
+                | ClientEvent::TurnsFollow { turn: Turn(0), .. }
                 | ClientEvent::SeatChanged { seat: Some(_), .. }
                 | ClientEvent::Waiting { .. } => {}
                 other => bail!("a client did not expect {other:?}"),

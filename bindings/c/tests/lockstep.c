@@ -76,7 +76,7 @@ static void handle(Player *player, const TwEvent *event) {
     case TW_EVENT_TYPE_MAP_ENTERED:
         check(tw_client_ready(player->client, event->map));
         break;
-    case TW_EVENT_TYPE_TURNS_BEGAN:
+    case TW_EVENT_TYPE_TURNS_FOLLOW:
         player->began_at = player->turn = event->details->turn;
         EXPECT(event->data_size == (player->turn == 0 ? 0 : sizeof player->world));
         memset(&player->world, 0, sizeof player->world);

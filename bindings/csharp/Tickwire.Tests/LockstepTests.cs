@@ -47,7 +47,7 @@ namespace Tickwire.Tests
             table.Party.Await(first.Client, NetEventType.SnapshotWanted);
             Turn saved = first.Turn.Number;
             first.Client.SupplySnapshot(BitConverter.GetBytes(first.State));
-            Party.Heard began = table.Party.Await(late.Client, NetEventType.TurnsBegan);
+            Party.Heard began = table.Party.Await(late.Client, NetEventType.TurnsFollow);
             Assert.Equal(saved, began.Event.Turn);
             (late.State, late.Last) = (BitConverter.ToUInt64(began.Data), null);
             table.Party.Until(() => table.Info.Players.Count == 2);

@@ -50,7 +50,7 @@ namespace Tickwire
         /// Starts a native client. With no address, it joins a host or the game carries its packets. With a service,
         /// the address is a join code.
         /// </summary>
-        internal ulong Connect(ulong loop, byte[]? address, Server? host, Rendezvous? service)
+        internal ulong Connect(ulong loop, byte[]? address, Server? host, Rendezvous? rendezvous)
         {
             using var copies = new NativeCopies();
             TwClientConfig config = native;
@@ -71,7 +71,8 @@ namespace Tickwire
                 config.payload_size = (uint)payload.Length;
                 ulong client;
                 Status status = host != null ? tw_server_join(host.Handle, &config, &client)
-                    : service != null ? tw_loop_connect_by_code(loop, service.CopyTo(copies), text, &config, &client)
+                    : rendezvous != null
+                        ? tw_loop_connect_by_code(loop, rendezvous.CopyTo(copies), text, &config, &client)
                     : address is null ? tw_loop_connect_custom(loop, &config, &client)
                     : tw_loop_connect(loop, text, &config, &client);
                 status.Check();

@@ -46,6 +46,9 @@ namespace Tickwire
         /// <summary>The most bytes of the game's own that a ticket holds.</summary>
         public static int MaxTicketDataBytes => (int)TW_MAX_TICKET_DATA_BYTES;
 
+        /// <summary>The size of the largest signed ticket.</summary>
+        public static int MaxTicketBytes => (int)TW_MAX_TICKET_BYTES;
+
         /// <summary>The most kinds in a schema.</summary>
         public static int MaxKinds => (int)TW_MAX_KINDS;
 

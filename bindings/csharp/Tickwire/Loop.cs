@@ -62,8 +62,9 @@ namespace Tickwire
         internal long Polls { get; private set; }
 
         /// <summary>
-        /// Starts a server on UDP and TCP at one port. The address is <c>IP:PORT</c>, <c>IP</c>, or <c>:PORT</c> or
-        /// empty for every address. Port 0 takes any free port.
+        /// Starts a server on UDP and TCP at one port. The address is <c>HOST:PORT</c>, <c>HOST</c>, or <c>:PORT</c>
+        /// or empty for every address. Port 0 takes any free port. A host is an IP address, or a name, whose lookup
+        /// blocks.
         /// </summary>
         public Server Listen(string address, ServerConfig? config = null) =>
             AddServer(Utf8.Encode(address, nameof(address)), config ?? new ServerConfig());
@@ -214,11 +215,12 @@ namespace Tickwire
             }
         }
 
-        private Client AddClient(byte[]? address, ClientConfig config, Server? host = null, Rendezvous? service = null)
+        private Client AddClient(
+            byte[]? address, ClientConfig config, Server? host = null, Rendezvous? rendezvous = null)
         {
             lock (reader)
             {
-                ulong handle = config.Connect(Handle, address, host, service);
+                ulong handle = config.Connect(Handle, address, host, rendezvous);
                 return reader.Clients[handle] = new Client(this, handle);
             }
         }

@@ -17,7 +17,10 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Whether the server takes newcomers. Suspended peers can resume either way.</summary>
+        /// <summary>
+        /// Whether the server takes newcomers. Suspended peers can resume either way. It stays off once the server
+        /// drains or closes.
+        /// </summary>
         public bool IsAccepting
         {
             get

@@ -39,7 +39,7 @@ namespace Tickwire
 
         /// <summary>
         /// Starts to drain: takes no newcomers, tells every client, and closes after a time, or as soon as it has no
-        /// peers. A later call can only bring that forward.
+        /// peers. A later call can only bring that forward. The time is at most 7 days.
         /// </summary>
         public void Drain(TimeSpan time, string text = "")
         {

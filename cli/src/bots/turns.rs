@@ -51,7 +51,7 @@ impl Turns {
 
     pub fn handle(&mut self, event: ClientEvent<'_>, client: &Client) {
         match event {
-            ClientEvent::TurnsBegan { turn, snapshot, .. } => {
+            ClientEvent::TurnsFollow { turn, snapshot, .. } => {
                 self.came_at = client.turn_info().map_or(turn, |info| info.newest);
                 match if snapshot.is_empty() { Some(Herd::new()) } else { Herd::load(snapshot) } {
                     Some(herd) => self.herd = herd,

@@ -58,7 +58,7 @@ impl Player {
             }
             _ if self.outcome.is_some() => {}
             ClientEvent::MapEntered { map, .. } => client.ready(map)?,
-            ClientEvent::TurnsBegan { turn, snapshot, .. } => {
+            ClientEvent::TurnsFollow { turn, snapshot, .. } => {
                 let game = if turn == Turn(0) { Some(Game::new(0)) } else { Game::load(snapshot) };
                 (self.game, self.at) = (game.ok_or("the snapshot is not one of this game")?, turn);
                 println!("began after turn {turn}");

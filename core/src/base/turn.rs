@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The most players of one lockstep map.
+/// The most players of one lockstep map. No release changes it.
 pub const MAX_SEATS: usize = 64;
 
 /// The number of a turn. The first is 1, so a game that has run turn 0 is in its first state.

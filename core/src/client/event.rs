@@ -243,7 +243,7 @@ pub enum ClientEvent<'a> {
     },
     /// A lockstep map's turns follow. Put the game into the state after `turn`, whatever it has run before.
     #[non_exhaustive]
-    TurnsBegan {
+    TurnsFollow {
         /// With 0 and no snapshot, that is the game's first state.
         turn: Turn,
         /// The state as another player supplied it, or nothing. Check it like any other input.
@@ -332,7 +332,7 @@ impl Carries for ClientEvent<'static> {
             Message { data, .. }
             | RosterJoined { data, .. }
             | RosterChanged { data, .. }
-            | TurnsBegan { snapshot: data, .. } => *data = payload,
+            | TurnsFollow { snapshot: data, .. } => *data = payload,
             Refused { text, .. }
             | Disconnected { text, .. }
             | MapEntered { name: text, .. }

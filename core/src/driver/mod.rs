@@ -119,7 +119,7 @@ impl Loop {
     /// Starts a server, on UDP and TCP at one port.
     ///
     /// `address` is `IP:PORT`, `NAME:PORT`, or `:PORT` for every address of the host, IPv4 and IPv6. Without a port it
-    /// is [`DEFAULT_PORT`](crate::DEFAULT_PORT), and port 0 takes a free one.
+    /// is [`DEFAULT_PORT`](crate::DEFAULT_PORT), and port 0 takes a free one. Looking up a name blocks.
     pub fn listen(&mut self, address: &str, config: ServerConfig) -> Result<ServerId> {
         self.add_server(Some(Address::parse(address)?), config)
     }

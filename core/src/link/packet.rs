@@ -3,6 +3,7 @@
 use crate::wire::{Cursor, Malformed, Put, Reader};
 
 /// The size of the largest packet. It fits IPv6's smallest link, 1,280 bytes, with the IP and UDP headers.
+/// No release changes it.
 pub const MAX_PACKET_BYTES: usize = 1200;
 
 const SEALED: u8 = 0x80;

@@ -47,7 +47,7 @@ impl Loop {
         server.record(map, Box::new(file), date)?.map_err(|source| failed("write", path, source))
     }
 
-    /// Starts a client that plays a replay file, as a spectator of its map. Its events are `MapEntered`, `TurnsBegan`,
+    /// Starts a client that plays a replay file, as a spectator of its map. Its events are `MapEntered`, `TurnsFollow`,
     /// any `Desync`, and `ReplayEnded`. A file from another `game` is refused, unless `game` is empty.
     pub fn play_replay(&mut self, path: impl AsRef<Path>, game: &str) -> Result<ClientId> {
         let recording = load(path.as_ref())?;

@@ -45,6 +45,7 @@ impl From<Malformed> for Denial {
     }
 }
 
+#[doc(hidden)]
 impl From<Error> for Denial {
     fn from(error: Error) -> Self {
         match error {

@@ -16,6 +16,7 @@ pub(super) struct Drain {
 impl Server {
     /// Starts to drain: takes no newcomers, raises `Draining` with `text`, cut to 512 bytes, on every client, and
     /// [`close`](Self::close)s after `time`, or as soon as there are no peers. A later call can only bring that forward.
+    /// `time` is at most 7 days.
     pub fn drain(&mut self, time: Duration, text: &str) -> Result<()> {
         check_range("the time to drain", time, Duration::ZERO..=Duration::from_secs(7 * 86_400))?;
         let drain = self.drain.get_or_insert(Drain { asked: None, ends: Time::NEVER });

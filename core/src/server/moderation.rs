@@ -45,6 +45,7 @@ impl Server {
     }
 
     /// Stops or resumes taking newcomers, who get [`Reason::NotAccepting`] meanwhile. Suspended peers can still resume.
+    /// A server that drains or closes takes none, whatever this says.
     pub fn set_accepting(&mut self, accepting: bool) {
         self.door.accepting = accepting;
     }

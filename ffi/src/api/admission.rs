@@ -122,7 +122,8 @@ pub unsafe extern "C" fn tw_server_unban_user(server: TwServer, user: *const c_c
     })
 }
 
-/// Sets a flag: whether to take newcomers. Suspended peers can resume either way.
+/// Sets a flag: whether to take newcomers. Suspended peers can resume either way. A server that drains or closes takes
+/// none, whatever this says.
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_server_set_accepting(server: TwServer, accepting: u32) -> TwStatus {
     with_server(server, |server| {

@@ -118,7 +118,7 @@ pub enum TwEventType {
     TakenOver = 278,
     /// A lockstep map's turns follow. Put the game into the state after a turn, whatever it has run before. Sets: turn,
     /// and data: that state as another player supplied it, or nothing for the game's first state.
-    TurnsBegan = 279,
+    TurnsFollow = 279,
     /// The client has been given a seat, or has none any more. The turns say when the game takes that up. Sets: seat.
     SeatChanged = 280,
     /// A turn is a quarter of a second overdue. Sets: seats, whose inputs are missing. With none, the wait is over.

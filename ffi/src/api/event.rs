@@ -359,9 +359,9 @@ fn from_client(event: ClientEvent<'_>, extras: &mut Extras) -> TwEvent {
             extras.roster(Type::RosterChanged, peer, map, is_ready, data)
         }
         ClientEvent::RosterLeft { peer, .. } => TwEvent { peer: peer.to_bits(), ..TwEvent::new(Type::RosterLeft) },
-        ClientEvent::TurnsBegan { turn, snapshot, .. } => TwEvent {
+        ClientEvent::TurnsFollow { turn, snapshot, .. } => TwEvent {
             details: extras.details.keep(1, [Details::at(turn)]),
-            ..TwEvent::carrying(Type::TurnsBegan, snapshot)
+            ..TwEvent::carrying(Type::TurnsFollow, snapshot)
         },
         ClientEvent::SeatChanged { seat, .. } => {
             extras.event(Type::SeatChanged, Details { seat: seat_bits(seat), ..Details::NONE })

@@ -39,7 +39,8 @@ pub extern "C" fn tw_loop_destroy(net: TwLoop) -> TwStatus {
 
 /// Starts a server on UDP and TCP at one port. A null `config` gives the defaults.
 ///
-/// `address` is `IP:PORT`, `IP`, or `:PORT` or empty text for every address. Port 0 takes any free port.
+/// `address` is `HOST:PORT`, `HOST`, or `:PORT` or empty text for every address. Port 0 takes any free port. A host is
+/// an IP address, or a name, whose lookup blocks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_loop_listen(
     net: TwLoop,

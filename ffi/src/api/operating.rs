@@ -18,7 +18,7 @@ pub const TW_REPORT_PEERS: u32 = 1;
 pub const TW_REPORT_ENTITIES: u32 = 2;
 
 /// Starts to drain: takes no newcomers, tells every client with `text`, which may be null, and closes after `time_us`,
-/// or as soon as there are no peers. A later call can only bring that forward.
+/// or as soon as there are no peers. A later call can only bring that forward. The time is at most 7 days.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_drain(server: TwServer, time_us: u64, text: *const c_char) -> TwStatus {
     with_server(server, |server| {

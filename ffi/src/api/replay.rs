@@ -149,7 +149,7 @@ pub extern "C" fn tw_server_stop_recording(server: TwServer, map: TwMapId) -> Tw
     with_server(server, |server| Ok(server.stop_recording(MapId::from_bits(map))?))
 }
 
-/// Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns began, any
+/// Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns follow, any
 /// desync, and replay ended. A file from another `game` is refused, unless `game` is null or empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_loop_play_replay(

@@ -75,7 +75,7 @@ pub const TW_MAX_MESSAGE_BYTES: u32 = 16777216;
 pub const TW_MAX_UNRELIABLE_BYTES: u32 = 8192;
 /// The most channels that a server can declare.
 pub const TW_MAX_CHANNELS: u32 = 16;
-/// The size of the largest packet that a game is given to carry.
+/// The size of the largest packet that a game is given to carry. No release changes it.
 pub const TW_MAX_PACKET_BYTES: u32 = 1200;
 /// The size of the largest payload that a client can show when it asks to join.
 pub const TW_MAX_PAYLOAD_BYTES: u32 = 4096;
@@ -107,7 +107,7 @@ pub const TW_MAX_VIEW: u32 = 262144;
 pub const TW_MAX_CHILD_POSES: u32 = 8;
 /// The size of the largest input.
 pub const TW_MAX_INPUT_BYTES: u32 = 256;
-/// The most players of one lockstep map.
+/// The most players of one lockstep map. No release changes it.
 pub const TW_MAX_SEATS: u32 = 64;
 /// The size of the largest input that a lockstep map can allow.
 pub const TW_MAX_TURN_INPUT_BYTES: u32 = 1024;

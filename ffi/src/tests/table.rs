@@ -44,7 +44,7 @@ impl Player {
         } else if event.event_type == Type::MapEntered {
             self.only_watches.then(|| ok(tw_client_set_spectating(self.client, 1)));
             ok(tw_client_ready(self.client, event.map));
-        } else if event.event_type == Type::TurnsBegan {
+        } else if event.event_type == Type::TurnsFollow {
             let snapshot = unsafe { slice::from_raw_parts(event.data, event.data_size as usize) };
             (self.state, self.turn) =
                 (snapshot.try_into().map_or(0, u64::from_le_bytes), unsafe { *event.details }.turn);
@@ -125,7 +125,7 @@ impl Table {
         self.players.push(Player { client, only_watches, ..Default::default() });
         let peer = self.await_event(client, Type::Connected).0.peer;
         ok(tw_server_enter_map(self.game.server, peer, self.map));
-        self.await_event(client, Type::TurnsBegan);
+        self.await_event(client, Type::TurnsFollow);
     }
 
     pub(super) fn info(&self) -> TwLockstepInfo {

@@ -70,7 +70,7 @@ namespace Tickwire.Examples
                 case NetEventType.MapEntered:
                     client.Ready(e.Map);
                     break;
-                case NetEventType.TurnsBegan:
+                case NetEventType.TurnsFollow:
                     Begin(e.Turn, e.Turn == Turn.Zero ? new SquadsGame(0) : SquadsGame.Load(e.Data));
                     break;
                 case NetEventType.SnapshotWanted:

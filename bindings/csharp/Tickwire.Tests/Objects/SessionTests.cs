@@ -192,7 +192,7 @@ namespace Tickwire.Tests
             NetworkSession viewer = room.Add();
             (string loaded, bool hasBegun) = ("", false);
             viewer.MapLoaded += map => loaded = map.Name;
-            viewer.EventReceived += (in NetEvent next) => hasBegun |= next.Type == NetEventType.TurnsBegan;
+            viewer.EventReceived += (in NetEvent next) => hasBegun |= next.Type == NetEventType.TurnsFollow;
             viewer.StartReplay(path);
             File.Delete(path);
             room.Until(() => hasBegun && viewer.Client!.NextTurn(turn) && (ulong)turn.Number == 5);

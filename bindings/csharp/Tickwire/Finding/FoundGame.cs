@@ -6,16 +6,16 @@ namespace Tickwire
     /// <summary>A game that a search has found. All but its address and its code is only what its host says.</summary>
     public sealed unsafe class FoundGame
     {
-        internal FoundGame(TwFoundGame* native, Rendezvous? service)
+        internal FoundGame(TwFoundGame* native, Rendezvous? rendezvous)
         {
             Name = Utf8.Decode(native->name);
             Data = new ReadOnlySpan<byte>(native->data, (int)native->data_size).ToArray();
             (Peers, MaxPeers, HasPassword) = ((int)native->peers, (int)native->max_peers, native->has_password != 0);
             Key = new PublicKey(native->key);
-            Service = service;
-            Address = service is null ? Utf8.Decode(native->address) : null;
-            RoundTrip = service is null ? Micros.ToTimeSpan(native->round_trip_us) : null;
-            Code = service is null ? null : Utf8.Decode(native->code);
+            Rendezvous = rendezvous;
+            Address = rendezvous is null ? Utf8.Decode(native->address) : null;
+            RoundTrip = rendezvous is null ? Micros.ToTimeSpan(native->round_trip_us) : null;
+            Code = rendezvous is null ? null : Utf8.Decode(native->code);
         }
 
         /// <summary>The name that its host announces. Show it as plain text.</summary>
@@ -46,6 +46,6 @@ namespace Tickwire
         public string? Code { get; }
 
         /// <summary>The service that has listed it, or null for a LAN's.</summary>
-        public Rendezvous? Service { get; }
+        public Rendezvous? Rendezvous { get; }
     }
 }

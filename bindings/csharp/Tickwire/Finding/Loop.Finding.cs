@@ -24,28 +24,28 @@ namespace Tickwire
         }
 
         /// <summary>Starts to list a rendezvous service's public hosts of a game that take newcomers.</summary>
-        public Search SearchRendezvous(string game, Rendezvous service)
+        public Search SearchRendezvous(string game, Rendezvous rendezvous)
         {
             using var copies = new NativeCopies();
-            TwRendezvous* native = (service ?? throw new ArgumentNullException(nameof(service))).CopyTo(copies);
+            TwRendezvous* native = (rendezvous ?? throw new ArgumentNullException(nameof(rendezvous))).CopyTo(copies);
             ulong handle;
             tw_loop_search_rendezvous(Handle, copies.Text(game, nameof(game)), native, &handle).Check();
-            return AddSearch(handle, service);
+            return AddSearch(handle, rendezvous);
         }
 
         /// <summary>
         /// Starts a client of the host that has a join code: straight to it where the two NATs allow, and otherwise
         /// through the service's relay. An event tells how that went.
         /// </summary>
-        public Client ConnectByCode(Rendezvous service, string code, ClientConfig? config = null) => AddClient(
+        public Client ConnectByCode(Rendezvous rendezvous, string code, ClientConfig? config = null) => AddClient(
             Utf8.Encode(code, nameof(code)),
             config ?? new ClientConfig(),
-            service: service ?? throw new ArgumentNullException(nameof(service)));
+            rendezvous: rendezvous ?? throw new ArgumentNullException(nameof(rendezvous)));
 
         /// <summary>Starts a client of a game that a search has found, by its address or by its code.</summary>
         public Client Connect(FoundGame game, ClientConfig? config = null) =>
-            (game ?? throw new ArgumentNullException(nameof(game))).Service is Rendezvous service
-                ? ConnectByCode(service, game.Code!, config)
+            (game ?? throw new ArgumentNullException(nameof(game))).Rendezvous is Rendezvous rendezvous
+                ? ConnectByCode(rendezvous, game.Code!, config)
                 : Connect(game.Address!, config);
 
         /// <summary>
@@ -73,12 +73,12 @@ namespace Tickwire
             }
         }
 
-        private Search AddSearch(ulong handle, Rendezvous? service)
+        private Search AddSearch(ulong handle, Rendezvous? rendezvous)
         {
             lock (reader)
             {
                 searches.Add(handle);
-                return new Search(this, handle, service);
+                return new Search(this, handle, rendezvous);
             }
         }
     }

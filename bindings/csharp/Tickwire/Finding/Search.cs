@@ -14,10 +14,10 @@ namespace Tickwire
         private static readonly TimeSpan Pause = TimeSpan.FromMilliseconds(2);
 
         private readonly Loop loop;
-        private readonly Rendezvous? service;
+        private readonly Rendezvous? rendezvous;
 
-        internal Search(Loop loop, ulong handle, Rendezvous? service)
-            : base(handle) => (this.loop, this.service) = (loop, service);
+        internal Search(Loop loop, ulong handle, Rendezvous? rendezvous)
+            : base(handle) => (this.loop, this.rendezvous) = (loop, rendezvous);
 
         /// <summary>How far it has come.</summary>
         public unsafe SearchState State
@@ -51,7 +51,7 @@ namespace Tickwire
             var games = new FoundGame[batch.count];
             for (int i = 0; i < games.Length; i++)
             {
-                games[i] = new FoundGame(Batch.At(batch.first, batch.stride, i), service);
+                games[i] = new FoundGame(Batch.At(batch.first, batch.stride, i), rendezvous);
             }
             return games;
         }

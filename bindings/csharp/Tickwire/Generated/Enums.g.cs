@@ -363,7 +363,7 @@ namespace Tickwire
         ///  A lockstep map's turns follow. Put the game into the state after a turn, whatever it has run before. Sets: turn,
         ///  and data: that state as another player supplied it, or nothing for the game's first state.
         /// </summary>
-        TurnsBegan = 279,
+        TurnsFollow = 279,
         /// <summary>
         ///  The client has been given a seat, or has none any more. The turns say when the game takes that up. Sets: seat.
         /// </summary>

@@ -80,7 +80,7 @@ namespace Tickwire.Interop
         /// </summary>
         internal const uint TW_MAX_CHANNELS = 16;
         /// <summary>
-        ///  The size of the largest packet that a game is given to carry.
+        ///  The size of the largest packet that a game is given to carry. No release changes it.
         /// </summary>
         internal const uint TW_MAX_PACKET_BYTES = 1200;
         /// <summary>
@@ -144,7 +144,7 @@ namespace Tickwire.Interop
         /// </summary>
         internal const uint TW_MAX_INPUT_BYTES = 256;
         /// <summary>
-        ///  The most players of one lockstep map.
+        ///  The most players of one lockstep map. No release changes it.
         /// </summary>
         internal const uint TW_MAX_SEATS = 64;
         /// <summary>
@@ -240,7 +240,8 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_unban_user(ulong server, byte* user, uint* was_banned);
 
         /// <summary>
-        ///  Sets a flag: whether to take newcomers. Suspended peers can resume either way.
+        ///  Sets a flag: whether to take newcomers. Suspended peers can resume either way. A server that drains or closes takes
+        ///  none, whatever this says.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_set_accepting", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_set_accepting(ulong server, uint accepting);
@@ -1196,7 +1197,8 @@ namespace Tickwire.Interop
         /// <summary>
         ///  Starts a server on UDP and TCP at one port. A null `config` gives the defaults.
         ///
-        ///  `address` is `IP:PORT`, `IP`, or `:PORT` or empty text for every address. Port 0 takes any free port.
+        ///  `address` is `HOST:PORT`, `HOST`, or `:PORT` or empty text for every address. Port 0 takes any free port. A host is
+        ///  an IP address, or a name, whose lookup blocks.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_loop_listen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_loop_listen(ulong net, byte* address, TwServerConfig* config, ulong* server);
@@ -1263,7 +1265,7 @@ namespace Tickwire.Interop
 
         /// <summary>
         ///  Starts to drain: takes no newcomers, tells every client with `text`, which may be null, and closes after `time_us`,
-        ///  or as soon as there are no peers. A later call can only bring that forward.
+        ///  or as soon as there are no peers. A later call can only bring that forward. The time is at most 7 days.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_drain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_drain(ulong server, ulong time_us, byte* text);
@@ -1462,7 +1464,7 @@ namespace Tickwire.Interop
         internal static extern Status tw_server_stop_recording(ulong server, ulong map);
 
         /// <summary>
-        ///  Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns began, any
+        ///  Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns follow, any
         ///  desync, and replay ended. A file from another `game` is refused, unless `game` is null or empty.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_loop_play_replay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

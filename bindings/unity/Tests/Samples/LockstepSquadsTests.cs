@@ -28,7 +28,7 @@ namespace Tickwire.UnityTests
 
             using Unity late = Open(Name);
             late.Run(() => Manager.Session.EventReceived +=
-                (in NetEvent e) => beganAfter = e.Type == NetEventType.TurnsBegan ? e.Turn : beganAfter);
+                (in NetEvent e) => beganAfter = e.Type == NetEventType.TurnsFollow ? e.Turn : beganAfter);
             Order(late.Join(port), KeyCode.Alpha2, 5, 90);
             Assert.That(late.Get(() => beganAfter) > Turn.Zero, "the late joiner to start from a snapshot");
             Unity[] all = { host, guest, late };

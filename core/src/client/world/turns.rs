@@ -50,7 +50,7 @@ impl LocalWorld {
             }
             ToClient::Begin { turn, position, newest, snapshot } => {
                 follower.begin((turn, position), newest);
-                sink.1.push_with(sink.0, ClientEvent::TurnsBegan { turn, snapshot: &[] }, snapshot);
+                sink.1.push_with(sink.0, ClientEvent::TurnsFollow { turn, snapshot: &[] }, snapshot);
             }
             ToClient::Seat(seat) => {
                 uplink.set_seat(seat);

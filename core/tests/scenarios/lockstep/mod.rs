@@ -157,7 +157,7 @@ impl Bot {
                 }
                 return self.client().ready(map).unwrap();
             }
-            ClientEvent::TurnsBegan { turn, snapshot, .. } => {
+            ClientEvent::TurnsFollow { turn, snapshot, .. } => {
                 self.state = snapshot.first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
                 if snapshot.is_empty() { format!("began at {turn}") } else { "began from a snapshot".into() }
             }

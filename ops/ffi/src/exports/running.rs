@@ -29,8 +29,8 @@ pub(super) struct Running {
 /// The core's error of the same meaning, which has a status.
 fn refusal(error: ops::Error) -> tickwire::Error {
     match error {
-        ops::Error::System { action, source } => tickwire::Error::io(action, source),
-        ops::Error::Listen { address, source } if source.kind() == io::ErrorKind::AddrInUse => {
+        ops::Error::System { action, source, .. } => tickwire::Error::io(action, source),
+        ops::Error::Listen { address, source, .. } if source.kind() == io::ErrorKind::AddrInUse => {
             let port = address.rsplit(':').next().and_then(|port| port.parse().ok());
             tickwire::Error::AddressInUse(([0; 4], port.unwrap_or(0)).into())
         }

@@ -10,7 +10,7 @@
 // Structs   One that starts with `size` may grow: pass it to its _default call before any other. Every other struct
 //           says that it never grows, or that it may: use those through the library's pointers, and TW_BATCH_AT.
 // Enums     A later library can give values that this header lacks. Skip such an event. Such a status is a failure.
-// Limits    A TW_MAX_ value is this release's. A later library may allow more, and never less.
+// Limits    A TW_MAX_ value is this release's. Unless it says otherwise, a later library may allow more.
 // Lists     A call that lists ids writes as many as fit in `capacity`, and sets `count` to how many there are.
 // Units     Metres, and microseconds in every name that ends in _us. A flag is a uint32_t: 0 is no, 1 is yes.
 
@@ -65,7 +65,7 @@
 /// The most channels that a server can declare.
 #define TW_MAX_CHANNELS 16
 
-/// The size of the largest packet that a game is given to carry.
+/// The size of the largest packet that a game is given to carry. No release changes it.
 #define TW_MAX_PACKET_BYTES 1200
 
 /// The size of the largest payload that a client can show when it asks to join.
@@ -113,7 +113,7 @@
 /// The size of the largest input.
 #define TW_MAX_INPUT_BYTES 256
 
-/// The most players of one lockstep map.
+/// The most players of one lockstep map. No release changes it.
 #define TW_MAX_SEATS 64
 
 /// The size of the largest input that a lockstep map can allow.
@@ -411,7 +411,7 @@ enum TwEventType
     TW_EVENT_TYPE_TAKEN_OVER = 278,
     /// A lockstep map's turns follow. Put the game into the state after a turn, whatever it has run before. Sets: turn,
     /// and data: that state as another player supplied it, or nothing for the game's first state.
-    TW_EVENT_TYPE_TURNS_BEGAN = 279,
+    TW_EVENT_TYPE_TURNS_FOLLOW = 279,
     /// The client has been given a seat, or has none any more. The turns say when the game takes that up. Sets: seat.
     TW_EVENT_TYPE_SEAT_CHANGED = 280,
     /// A turn is a quarter of a second overdue. Sets: seats, whose inputs are missing. With none, the wait is over.
@@ -2790,7 +2790,8 @@ TwStatus tw_server_ban_user(TwServer server, const char *user, const char *text)
 /// Lifts the ban on a user, and gives a flag: whether there was one.
 TwStatus tw_server_unban_user(TwServer server, const char *user, uint32_t *was_banned);
 
-/// Sets a flag: whether to take newcomers. Suspended peers can resume either way.
+/// Sets a flag: whether to take newcomers. Suspended peers can resume either way. A server that drains or closes takes
+/// none, whatever this says.
 TwStatus tw_server_set_accepting(TwServer server, uint32_t accepting);
 
 /// Gives a flag: whether the server takes newcomers.
@@ -3439,7 +3440,8 @@ TwStatus tw_loop_destroy(TwLoop net);
 
 /// Starts a server on UDP and TCP at one port. A null `config` gives the defaults.
 ///
-/// `address` is `IP:PORT`, `IP`, or `:PORT` or empty text for every address. Port 0 takes any free port.
+/// `address` is `HOST:PORT`, `HOST`, or `:PORT` or empty text for every address. Port 0 takes any free port. A host is
+/// an IP address, or a name, whose lookup blocks.
 TwStatus tw_loop_listen(TwLoop net, const char *address, const struct TwServerConfig *config, TwServer *server);
 
 /// Starts a client that joins `HOST` or `HOST:PORT`. An event tells how that went. A null `config` gives the defaults.
@@ -3476,7 +3478,7 @@ TwStatus tw_loop_get_date(TwLoop net, uint64_t *date);
 TwStatus tw_loop_set_conditions(TwLoop net, const struct TwConditions *conditions);
 
 /// Starts to drain: takes no newcomers, tells every client with `text`, which may be null, and closes after `time_us`,
-/// or as soon as there are no peers. A later call can only bring that forward.
+/// or as soon as there are no peers. A later call can only bring that forward. The time is at most 7 days.
 TwStatus tw_server_drain(TwServer server, uint64_t time_us, const char *text);
 
 /// Gives a flag: whether `tw_server_drain` has been called.
@@ -3590,7 +3592,7 @@ TwStatus tw_server_record(TwServer server, TwMapId map, const char *path);
 /// Ends a map's replay file, if it has one.
 TwStatus tw_server_stop_recording(TwServer server, TwMapId map);
 
-/// Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns began, any
+/// Starts a client that plays a replay file, as a spectator of its map. Its events are map entered, turns follow, any
 /// desync, and replay ended. A file from another `game` is refused, unless `game` is null or empty.
 TwStatus tw_loop_play_replay(TwLoop net, const char *path, const char *game, TwClient *client);
 

@@ -9,7 +9,7 @@ use tickwire_tests::process::run;
 use tickwire_tests::root;
 
 use super::Lines;
-use super::record::{hold, try_edits};
+use super::record::{hold, may_rise, try_edits};
 use crate::{empty_dir, read};
 
 /// The enums whose values have names. Those are in the program's JSON and logs too.
@@ -120,7 +120,11 @@ fn describe_macro(definition: &str) -> String {
     match rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) {
         Some((parameters, _)) => print(&format!("{name}: macro of {} arguments", parameters.split(',').count()), ""),
         None => {
-            let relation = if name.starts_with("TW_MAX_") || name.ends_with("_ABI_REVISION") { ">=" } else { "=" };
+            let relation = if name.strip_prefix("TW_").is_some_and(may_rise) || name.ends_with("_ABI_REVISION") {
+                ">="
+            } else {
+                "="
+            };
             print(&format!("{name}: constant {relation} %.20Lg"), &format!("(long double)({name})"))
         }
     }

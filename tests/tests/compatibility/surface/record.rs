@@ -30,6 +30,11 @@ fn add(file: &Path, lines: &Lines) {
     fs::write(file, recorded(file).union(lines).flat_map(|line| [line, "\n"]).collect::<String>()).unwrap();
 }
 
+/// Whether a constant is a limit that a later release may raise. Programs size their arrays by the two that it may not.
+pub fn may_rise(name: &str) -> bool {
+    name.starts_with("MAX_") && !["MAX_PACKET_BYTES", "MAX_SEATS"].contains(&name)
+}
+
 /// A line that ends in `>= NUMBER` is kept by one with a higher number too.
 fn has_risen(line: &str, found: &Lines) -> bool {
     let split =

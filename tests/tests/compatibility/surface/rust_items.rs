@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Lines;
+use super::record::may_rise;
 use super::rust_types::{Speller, join, tagged};
 use crate::cargo::{items, text};
 
@@ -81,7 +82,7 @@ impl<'a> Walk<'a> {
                 let kind = spell.of(&inner["type"]);
                 // Only a number has a value there. A limit may rise.
                 let number = value.map(|it| it.trim_end_matches(&kind).replace('_', ""));
-                let relation = if text(&item["name"]).starts_with("MAX_") { ">=" } else { "=" };
+                let relation = if may_rise(text(&item["name"])) { ">=" } else { "=" };
                 let number = number.filter(|it| it.parse::<f64>().is_ok()).map(|it| format!(" {relation} {it}"));
                 self.say(path, format!("const {kind}{}", number.unwrap_or_default()));
             }

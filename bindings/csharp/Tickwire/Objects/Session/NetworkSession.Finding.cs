@@ -35,8 +35,8 @@ namespace Tickwire
             StartClient(config, ready => Loop.Connect(game, ready));
 
         /// <summary>Starts to join the host that has a join code.</summary>
-        public void StartClientByCode(Rendezvous service, string code, ClientConfig? config = null) =>
-            StartClient(config, ready => Loop.ConnectByCode(service, code, ready));
+        public void StartClientByCode(Rendezvous rendezvous, string code, ClientConfig? config = null) =>
+            StartClient(config, ready => Loop.ConnectByCode(rendezvous, code, ready));
 
         /// <inheritdoc cref="ConnectAsync(string, ClientConfig, CancellationToken)"/>
         public Task ConnectAsync(FoundGame game, ClientConfig? config = null, CancellationToken cancel = default) =>
@@ -44,8 +44,8 @@ namespace Tickwire
 
         /// <inheritdoc cref="ConnectAsync(string, ClientConfig, CancellationToken)"/>
         public Task ConnectByCodeAsync(
-            Rendezvous service, string code, ClientConfig? config = null, CancellationToken cancel = default) =>
-            AwaitConnection(() => StartClientByCode(service, code, config), cancel);
+            Rendezvous rendezvous, string code, ClientConfig? config = null, CancellationToken cancel = default) =>
+            AwaitConnection(() => StartClientByCode(rendezvous, code, config), cancel);
 
         /// <summary>
         /// Lists a game's hosts on the LAN. Outside an engine it polls by itself until then, so do not call
@@ -58,8 +58,8 @@ namespace Tickwire
         /// <summary>The same for a rendezvous service's public hosts.</summary>
         /// <exception cref="ConnectionException">The service could not be used.</exception>
         public Task<FoundGame[]> SearchRendezvousAsync(
-            string game, Rendezvous service, CancellationToken cancel = default) =>
-            AwaitSearch(() => Loop.SearchRendezvous(game, service), cancel);
+            string game, Rendezvous rendezvous, CancellationToken cancel = default) =>
+            AwaitSearch(() => Loop.SearchRendezvous(game, rendezvous), cancel);
 
         private async Task<FoundGame[]> AwaitSearch(Func<Search> start, CancellationToken cancel)
         {

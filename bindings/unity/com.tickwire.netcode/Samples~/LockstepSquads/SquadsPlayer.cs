@@ -50,7 +50,7 @@ namespace LockstepSquads
             switch (e.Type)
             {
                 // A late joiner starts from another player's snapshot, or else runs every turn.
-                case NetEventType.TurnsBegan:
+                case NetEventType.TurnsFollow:
                     (Game, status) = (e.Turn == Turn.Zero ? new SquadsGame(0) : SquadsGame.Load(e.Data), "");
                     if (Game == null)
                     {
