@@ -61,8 +61,8 @@ cross_cargo() {
     # Zig links against an old glibc.
     [[ $2 == *-linux-gnu* ]] && cargo=(cargo-zigbuild)
     [[ -d $cross_cache/rust/lib/rustlib/${2%%.*} ]] || std=(-Zbuild-std="std,panic_unwind")
-    # Shortens the paths of crates in panic messages.
-    local flags=("--remap-path-prefix=$home=cargo" "--remap-path-prefix=$cross_cache=toolchain")
+    # Keeps this machine's folders out of panic messages. The last rule that matches counts.
+    local flags=(--remap-path-prefix={"$PWD=tickwire","$home=cargo","$cross_cache=toolchain"})
     PATH=$cross_cache/zig/bin:$cross_cache/rust/bin:$PATH RUSTC_BOOTSTRAP=1 \
         CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") CARGO_PROFILE_RELEASE_STRIP=false \
         CARGO_ZIGBUILD_CACHE_DIR=$cross_cache/zig-cache ZIG_GLOBAL_CACHE_DIR=$cross_cache/zig-cache \
