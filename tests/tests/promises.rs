@@ -75,7 +75,7 @@ fn every_public_limit_is_in_the_table_with_its_value() {
 fn every_setting_in_the_table_has_its_default() {
     let (server, link, client) = (ServerConfig::default(), LinkConfig::default(), ClientConfig::default());
     let (lockstep, service) = (LockstepConfig::default(), ServiceConfig::default());
-    let defaults: [(&str, u64); 19] = [
+    let defaults: [(&str, u64); 20] = [
         ("queue_bytes", link.queue_bytes as u64),
         ("timeout", link.timeout.unwrap().as_secs()),
         ("resume", link.resume.as_secs()),
@@ -86,6 +86,7 @@ fn every_setting_in_the_table_has_its_default() {
         ("max_client_spawns", server.max_client_spawns.into()),
         ("max_rewind", server.max_rewind.as_secs()),
         ("max_input_bytes", lockstep.max_input_bytes as u64),
+        ("max_players", lockstep.max_players as u64),
         ("drop_after", lockstep.drop_after.as_secs()),
         ("log_bytes", lockstep.log_bytes as u64),
         ("max_snapshot_bytes", lockstep.max_snapshot_bytes as u64),
