@@ -22,6 +22,7 @@ impl World {
             let radius = radius.or(settings.radius).unwrap_or(config.view_radius);
             let squared = self.quantiser(entity.kind).position(&entity.state.pose).distance_squared(sight.centre);
             squared <= radius * radius
+                || settings.carrier == Some(entity.id)
                 || (squared <= (radius * (1.0 + config.view_margin)).powi(2) && is_in_view(index))
         })
     }
@@ -54,7 +55,8 @@ impl World {
         } else if !settings.overrides.is_empty() {
             seen.retain(|index| settings.overrides.get(&index) != Some(&false));
         }
-        for &index in settings.owned.as_slice().iter().chain(settings.overrides.keys()) {
+        let carrier = settings.carrier.and_then(|carrier| self.find(carrier).ok());
+        for &index in settings.owned.as_slice().iter().chain(settings.overrides.keys()).chain(&carrier) {
             if !seen.is_visible(index) && self.at(index).parent.is_none() && is_visible(index) {
                 seen.add(index);
             }
@@ -94,7 +96,9 @@ impl World {
         let owner = entity.owner.map(|owner| owner.index());
         found.extend(self.sights.iter().enumerate().filter_map(|(viewer, sight)| {
             let is_near = || sight.centre.distance_squared(position) <= (sight.widest.max(least) * margin).powi(2);
-            (sight.map == entity.map && (is_near() || Some(viewer) == owner)).then_some(viewer)
+            let rides = || self.viewers[viewer].as_ref().is_some_and(|it| it.carrier == Some(entity.id));
+            let may_see = || is_near() || Some(viewer) == owner || (sight.has_carrier && rides());
+            (sight.map == entity.map && may_see()).then_some(viewer)
         }));
     }
 

@@ -61,6 +61,8 @@ pub(crate) struct Viewer {
     pub(crate) owned: SmallSet,
     pub(crate) groups: SmallSet,
     pub(crate) centre: Centre,
+    /// The root that the followed entity is attached to. It is in range even where its own origin is not.
+    pub(super) carrier: Option<EntityId>,
     pub(super) radius: Option<f32>,
     pub(super) kind_radii: BTreeMap<KindId, f32>,
     /// By entity: whether it is shown or hidden, whatever the rules say.
@@ -75,11 +77,12 @@ pub(super) struct Sight {
     pub(super) centre: Vec3,
     /// The largest radius that is set for the peer, or its map's.
     pub(super) widest: f32,
+    pub(super) has_carrier: bool,
 }
 
 impl Sight {
     pub(super) const BLIND: u32 = u32::MAX;
-    const NONE: Self = Self { map: Self::BLIND, centre: Vec3::ZERO, widest: 0.0 };
+    const NONE: Self = Self { map: Self::BLIND, centre: Vec3::ZERO, widest: 0.0, has_carrier: false };
 }
 
 impl World {
@@ -87,9 +90,9 @@ impl World {
         let len = self.viewers.len().max(peer.index() + 1);
         self.viewers.resize_with(len, || None);
         self.sights.resize(len, Sight::NONE);
-        let (map, is_ready, player, owned, groups, centre, radius, kind_radii, overrides) = Default::default();
+        let (map, is_ready, player, owned, groups, centre, carrier, radius, kind_radii, overrides) = Default::default();
         self.viewers[peer.index()] =
-            Some(Viewer { peer, map, is_ready, player, owned, groups, centre, radius, kind_radii, overrides });
+            Some(Viewer { peer, map, is_ready, player, owned, groups, centre, carrier, radius, kind_radii, overrides });
     }
 
     /// Forgets a peer that owns nothing any more.
@@ -182,19 +185,23 @@ impl World {
     pub(super) fn refresh_sight(&mut self, index: usize) {
         let Some(viewer) = &self.viewers[index] else { return };
         let Some(map) = viewer.map.filter(|_| viewer.is_ready).map(MapId::index) else { return };
-        let position = |entity: Option<u32>| match self.at(entity?) {
-            entity if entity.map as usize != map => None,
-            entity if entity.parent.is_none() => Some(self.quantiser(entity.kind).position(&entity.state.pose)),
-            _ => Some(self.map_pose(entity?).position),
+        let (followed, point) = match viewer.centre {
+            Centre::Player => (viewer.player, None),
+            Centre::Entity(entity) => (self.find(entity).ok(), None),
+            Centre::Point(point) => (None, Some(point)),
         };
-        let centre = match viewer.centre {
-            Centre::Player => position(viewer.player),
-            Centre::Entity(entity) => position(self.find(entity).ok()),
-            Centre::Point(point) => Some(point),
+        let followed = followed.map(|index| (index, self.at(index))).filter(|(_, entity)| entity.map as usize == map);
+        let (centre, root) = match followed {
+            None => (point.unwrap_or(self.sights[index].centre), None),
+            Some((index, entity)) if entity.parent.is_some() => {
+                (self.map_pose(index).position, self.lineage(index).last())
+            }
+            Some((_, entity)) => (self.quantiser(entity.kind).position(&entity.state.pose), None),
         };
         let usual = viewer.radius.unwrap_or(self.maps[map].config.view_radius);
         let widest = viewer.kind_radii.values().copied().fold(usual, f32::max);
-        self.sights[index] = Sight { map: map as u32, centre: centre.unwrap_or(self.sights[index].centre), widest };
+        self.viewer_at(index).carrier = root.map(|root| self.at(root).id);
+        self.sights[index] = Sight { map: map as u32, centre, widest, has_carrier: root.is_some() };
     }
 
     pub(super) fn viewer_at(&mut self, index: usize) -> &mut Viewer {

@@ -99,6 +99,8 @@ pub struct Peer {
     pub overrides: BTreeMap<EntityId, bool>,
     pub follows: Centre,
     pub centre: Vec3,
+    /// The root above the entity that the view follows.
+    pub carrier: Option<EntityId>,
     /// By kind, or for all.
     pub radii: BTreeMap<Option<KindId>, f32>,
     /// When an entity enters depends on the link, so the model has bounds: what may be in view, and what has to be.

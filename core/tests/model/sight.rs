@@ -33,6 +33,7 @@ impl Model {
         let reach = radius * if in_view.contains(&id) { 1.0 + MARGIN } else { 1.0 };
         entity.visibility == Visibility::Always
             || state.parent.is_some()
+            || peer.carrier == Some(id)
             || state.pose.position.distance(peer.centre) <= reach
     }
 
@@ -46,17 +47,17 @@ impl Model {
 
     pub fn recentre(&mut self, id: PeerId) {
         let peer = &self.peers[&id];
-        let place = |entity: EntityId| {
-            let is_here = self.entities.get(&entity).is_some_and(|it| Some(it.state.map) == peer.map);
-            is_here.then(|| self.map_pose(entity).position)
+        let (followed, point) = match peer.follows {
+            _ if !peer.is_ready => (None, None),
+            Centre::Point(point) => (None, Some(point)),
+            Centre::Entity(entity) => (Some(entity), None),
+            _ => (self.player(id), None),
         };
-        let centre = match peer.follows {
-            _ if !peer.is_ready => None,
-            Centre::Point(point) => Some(point),
-            Centre::Entity(entity) => place(entity),
-            _ => self.player(id).and_then(place),
-        };
-        self.peer(id).centre = centre.unwrap_or(peer.centre);
+        let followed = followed.filter(|it| self.entities.get(it).is_some_and(|it| Some(it.state.map) == peer.map));
+        let centre = followed.map(|entity| self.map_pose(entity).position).or(point).unwrap_or(peer.centre);
+        let carrier = followed.and_then(|entity| self.lineage(entity).skip(1).last());
+        let peer = self.peer(id);
+        (peer.centre, peer.carrier) = (centre, carrier);
     }
 
     /// Changes a setting of a peer's view, which also takes the view to where its centre is now.

@@ -113,6 +113,27 @@ fn a_view_is_centred_on_any_entity_or_point_and_has_a_radius_for_each_kind() {
     assert!(table.server().set_view_centre(peer, Centre::Point(Vec3::NAN)).is_err());
 }
 
+#[test]
+fn what_carries_the_centre_of_a_view_is_in_range_however_large_it_is() {
+    let mut table = Table::new(2);
+    let (peer, ship) = (table.peers[0], table.put(table.plan("thing", 300.0)));
+    let deck = table.put(table.plan("thing", -100.0).child_of(ship));
+    let sailor = table.put(table.plan("thing", -100.0).child_of(deck).player_of(peer));
+    let all = [ship, deck, sailor];
+    assert_eq!([sees(&mut table, 0, all), sees(&mut table, 1, all)], [[true; 3], [false; 3]]);
+
+    table.heard(0);
+    table.server().call(ship, rpc("order"), Target::All, &[]).unwrap();
+    assert_eq!([table.heard(0).len(), table.heard(1).len()], [1, 0]);
+
+    table.server().set_group(ship, 9).unwrap();
+    assert_eq!(sees(&mut table, 0, all), [false; 3], "a group still hides it");
+    table.server().set_group(ship, 0).unwrap();
+    assert_eq!(sees(&mut table, 0, all), [true; 3]);
+    table.server().set_parent(sailor, None, None).unwrap();
+    assert_eq!(sees(&mut table, 0, all), [false, false, true]);
+}
+
 /// A hundred each of near things, far things and far bosses, on a link that carries a fraction of their changes.
 fn short_of_bytes() -> (Table, [Vec<EntityId>; 3]) {
     let mut table = Table::new(1);
