@@ -35,6 +35,7 @@ namespace Tickwire
             Reason = native->reason;
             Text = Utf8.Decode(native->text);
             Address = Utf8.Decode(details.address);
+            User = *details.user == 0 ? null : Utf8.Decode(details.user);
         }
 
         /// <summary>What happened.</summary>
@@ -84,6 +85,9 @@ namespace Tickwire
 
         /// <summary>Where a refused newcomer came from.</summary>
         public string Address { get; }
+
+        /// <summary>The user that a peer which has gone was, or null.</summary>
+        public string? User { get; }
 
         /// <summary>Of an entity that has entered or has a new owner: that owner, or none for the server.</summary>
         public PeerId Owner => Peer;

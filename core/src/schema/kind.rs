@@ -44,7 +44,7 @@ pub enum OnLeave {
     Wait(Duration),
 }
 
-/// Which of the peers in its map see an entity. Its owner does in any case.
+/// Which of the peers in its map see an entity. Its owner does too, unless an override or a hidden parent hides it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Visibility {

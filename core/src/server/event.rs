@@ -65,6 +65,8 @@ pub enum ServerEvent<'a> {
         reason: Reason,
         /// More about why, or nothing. It can come from the peer.
         text: &'a str,
+        /// The [user](crate::Server::user) that it was, if it had one.
+        user: Option<&'a str>,
     },
     /// A peer sent a message.
     #[non_exhaustive]
@@ -268,6 +270,13 @@ pub enum ServerEvent<'a> {
     },
 }
 
+/// What a `Disconnected` carries: the length of the user's name, that name, and the text.
+pub(super) fn parting_payload(user: Option<&str>, text: &str) -> Vec<u8> {
+    const { assert!(crate::trust::MAX_USER_BYTES <= u8::MAX as usize) };
+    let user = user.unwrap_or_default();
+    [&[user.len() as u8], user.as_bytes(), text.as_bytes()].concat()
+}
+
 impl Carries for ServerEvent<'static> {
     type Loaded<'a> = ServerEvent<'a>;
 
@@ -276,8 +285,12 @@ impl Carries for ServerEvent<'static> {
         let mut event: ServerEvent = self;
         match &mut event {
             ServerEvent::Message { data, .. } | ServerEvent::Requested { payload: data, .. } => *data = payload,
+            ServerEvent::Disconnected { text, user, .. } => {
+                let (user_len, both) = payload.split_first().unwrap_or((&0, &[]));
+                let both = str::from_utf8(both).ok().and_then(|both| both.split_at_checked(usize::from(*user_len)));
+                (*user, *text) = both.map_or((None, ""), |(name, text)| ((*user_len > 0).then_some(name), text));
+            }
             ServerEvent::Refused { text, .. }
-            | ServerEvent::Disconnected { text, .. }
             | ServerEvent::RecordingFailed { text, .. }
             | ServerEvent::Registered { code: text }
             | ServerEvent::RegistrationLost { text }

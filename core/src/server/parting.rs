@@ -1,5 +1,6 @@
 //! A peer's leaving, whatever the cause. What becomes of its entities is in `users`.
 
+use super::event::parting_payload;
 use super::peer::Peer;
 use super::{Server, ServerEvent};
 use crate::base::{PeerId, Reason};
@@ -17,14 +18,16 @@ impl Server {
         let (id, was_admitted, reason, text) = (peer.id, peer.is_admitted(), farewell.reason, "");
         let event = if was_admitted {
             tracing::debug!(peer = %id, reason = reason.name(), "peer disconnected");
-            Some(ServerEvent::Disconnected { peer: id, reason, text })
+            let payload = parting_payload(peer.papers.user(), &farewell.text);
+            Some((ServerEvent::Disconnected { peer: id, reason, text, user: None }, payload))
         } else {
             let (held, address) = (peer.is_held().then_some(id), peer.connection.path().remote);
-            peer.has_spoken().then_some(ServerEvent::Refused { peer: held, address, reason, text })
+            let refused = ServerEvent::Refused { peer: held, address, reason, text };
+            peer.has_spoken().then(|| (refused, farewell.text.as_bytes().to_vec()))
         };
         // Nothing waits here for a user who may be on another server.
         let is_elsewhere = was_frozen || reason == Reason::HandedOff;
-        let (user, text) = (peer.papers.user().filter(|_| !is_elsewhere).map(str::to_owned), farewell.text.clone());
+        let user = peer.papers.user().filter(|_| !is_elsewhere).map(str::to_owned);
         if was_admitted {
             self.users.forget(peer.papers.user());
             self.at_table_of(id, |table, outside| table.leave(id, outside));
@@ -34,7 +37,7 @@ impl Server {
             self.see_off(id, user);
             self.publish_roster(id);
         }
-        event.into_iter().for_each(|event| self.raise(event, &text));
+        event.into_iter().for_each(|(event, payload)| self.deferred.push_with(self.id, event, &payload));
     }
 
     /// Disconnects a peer, if it is still there.

@@ -75,7 +75,10 @@ impl Server {
 
     pub(super) fn welcome_back(&mut self, peer: PeerId) {
         let user = self.peers.get(peer).ok().and_then(|peer| peer.papers.user());
-        for waiting in user.and_then(|user| self.users.awaited.remove(user)).unwrap_or_default() {
+        let mut all = user.and_then(|user| self.users.awaited.remove(user)).unwrap_or_default();
+        // Whoever hears that an item has its owner back will look for that owner's player.
+        all.sort_by_key(|waiting| !waiting.was_player);
+        for waiting in all {
             let Some(index) = self.still_waiting(&waiting) else { continue };
             self.change_owner_and_report(index, Some(peer));
             if waiting.was_player && self.world.viewer(peer).is_ok_and(|viewer| viewer.player.is_none()) {

@@ -59,6 +59,7 @@ pub fn of_server(schema: &Schema, event: ServerEvent) -> Option<String> {
             format!("{} {} from {peer}", schema[rpc].name, text(Value::List(arguments)))
         }
         ServerEvent::OwnerChanged { owner, .. } => format!("owner {}", text(owner.into())),
+        ServerEvent::Disconnected { user: Some(user), text, .. } => format!("{user} has gone: {text}"),
         ServerEvent::OwnershipRequested { peer, .. } => format!("asked by {peer}"),
         ServerEvent::ParentChanged { parent, .. } => format!("parent {}", text(parent.into())),
         ServerEvent::Denied { action, denial, .. } => format!("denied {} {}", action.name(), denial.name()),

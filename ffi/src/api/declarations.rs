@@ -27,7 +27,7 @@ pub struct TwKind {
     pub client_spawn: u32,
     /// Its name, which no other kind has.
     pub name: *const c_char,
-    /// With `TW_ON_LEAVE_WAIT`, how long one waits for its user.
+    /// With `TW_ON_LEAVE_WAIT`, how long one waits for its user. The default is 30 s.
     pub wait_us: u64,
     /// A value of `TwOnLeave`.
     pub on_leave: u32,
@@ -60,13 +60,15 @@ impl Default for TwKind {
     }
 }
 
+/// In Rust the time is part of `OnLeave::Wait`. Here it is a field of its own, which a caller may well leave alone.
+const DEFAULT_WAIT_US: u64 = 30_000_000;
+
 impl TwKind {
     pub(crate) fn new(kind: &Kind, name: *const c_char) -> Self {
         let (on_leave, wait_us) = match kind.on_leave {
-            OnLeave::Despawn => (TwOnLeave::Despawn, 0),
-            OnLeave::Keep => (TwOnLeave::Keep, 0),
+            OnLeave::Keep => (TwOnLeave::Keep, DEFAULT_WAIT_US),
             OnLeave::Wait(time) => (TwOnLeave::Wait, micros(time)),
-            _ => (TwOnLeave::Despawn, 0),
+            _ => (TwOnLeave::Despawn, DEFAULT_WAIT_US),
         };
         Self {
             size: Self::SIZE,

@@ -17,7 +17,7 @@ pub enum TwEventType {
     ServerConnected = 1,
     /// A newcomer did not get in. Sets: address, reason, text, and peer if it was held for approval.
     ServerRefused = 2,
-    /// A peer has gone. Sets: peer, reason, text.
+    /// A peer has gone. Sets: peer, reason, text, user.
     ServerDisconnected = 3,
     /// A peer sent a message. Sets: peer, channel, data.
     ServerMessage = 4,

@@ -204,8 +204,10 @@ fn from_server(event: ServerEvent<'_>, extras: &mut Extras) -> TwEvent {
             let details = extras.details.keep(1, [Details { address, ..Details::NONE }]);
             TwEvent { peer: peer_bits(peer), details, ..extras.ending(Type::ServerRefused, reason, text) }
         }
-        ServerEvent::Disconnected { peer, reason, text, .. } => {
-            TwEvent { peer: peer.to_bits(), ..extras.ending(Type::ServerDisconnected, reason, text) }
+        ServerEvent::Disconnected { peer, reason, text, user, .. } => {
+            let user = extras.lender.text(user.unwrap_or_default());
+            let details = extras.details.keep(1, [Details { user, ..Details::NONE }]);
+            TwEvent { peer: peer.to_bits(), details, ..extras.ending(Type::ServerDisconnected, reason, text) }
         }
         ServerEvent::Message { peer, channel, data, .. } => {
             TwEvent { peer: peer.to_bits(), ..TwEvent::message(Type::ServerMessage, channel, data) }

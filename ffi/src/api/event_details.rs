@@ -71,6 +71,8 @@ pub struct TwEventDetails {
     pub reserved: u32,
     /// How long a server that drains stays, at most.
     pub time_left_us: u64,
+    /// The user that a peer which has gone was, or empty. Never null.
+    pub user: *const c_char,
 }
 
 impl TwEventDetails {
@@ -102,6 +104,7 @@ impl TwEventDetails {
         is_whole: 0,
         reserved: 0,
         time_left_us: 0,
+        user: c"".as_ptr(),
     };
 
     pub(crate) fn of(kind: KindId) -> Self {

@@ -118,7 +118,7 @@ pub enum TwOnLeave {
     Wait = 2,
 }
 
-/// Which of the peers in its map see an entity. Its owner does in any case.
+/// Which of the peers in its map see an entity. Its owner does too, unless an override or a hidden parent hides it.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TwVisibility {

@@ -167,7 +167,7 @@ namespace Tickwire
         /// </summary>
         ServerRefused = 2,
         /// <summary>
-        ///  A peer has gone. Sets: peer, reason, text.
+        ///  A peer has gone. Sets: peer, reason, text, user.
         /// </summary>
         ServerDisconnected = 3,
         /// <summary>
@@ -1268,7 +1268,7 @@ namespace Tickwire
     }
 
     /// <summary>
-    ///  Which of the peers in its map see an entity. Its owner does in any case.
+    ///  Which of the peers in its map see an entity. Its owner does too, unless an override or a hidden parent hides it.
     /// </summary>
     public enum Visibility : uint
     {

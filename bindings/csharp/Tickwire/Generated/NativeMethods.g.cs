@@ -2632,7 +2632,7 @@ namespace Tickwire.Interop
         /// </summary>
         public byte* name;
         /// <summary>
-        ///  With `TW_ON_LEAVE_WAIT`, how long one waits for its user.
+        ///  With `TW_ON_LEAVE_WAIT`, how long one waits for its user. The default is 30 s.
         /// </summary>
         public ulong wait_us;
         /// <summary>
@@ -2960,6 +2960,10 @@ namespace Tickwire.Interop
         ///  How long a server that drains stays, at most.
         /// </summary>
         public ulong time_left_us;
+        /// <summary>
+        ///  The user that a peer which has gone was, or empty. Never null.
+        /// </summary>
+        public byte* user;
     }
 
     /// <summary>

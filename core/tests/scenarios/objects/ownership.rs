@@ -152,7 +152,7 @@ fn after_leaving() -> (Table, [EntityId; 3]) {
 #[test]
 fn a_leavers_entities_go_stay_or_wait_as_their_kinds_say() {
     let (mut table, [thing, chest, hero]) = after_leaving();
-    assert_eq!(table.story, lines!["owner -", "despawned {thing}", "owner -"]);
+    assert_eq!(table.story, lines!["owner -", "despawned {thing}", "owner -", "ada has gone: "]);
     assert!(table.players[1].seen.keys().eq(&[hero, chest]));
     assert!(table.client(1).entity_info(hero).unwrap().is_locked);
     table.run(ms(3500));
@@ -174,6 +174,22 @@ fn a_user_who_returns_in_time_gets_its_player_back_and_another_does_not() {
     table.client(3).set_pose(hero, Pose::at(Vec3::X)).unwrap();
     table.settle();
     assert_eq!(table.players[1].seen[&hero].position, Vec3::X);
+}
+
+#[test]
+fn a_user_is_named_as_it_goes_and_gets_its_player_back_before_what_that_carries() {
+    let mut table = Table::new(3);
+    let [first, second] = [0, 1].map(|player| table.peers[player]);
+    table.server().set_user(first, "zoë").unwrap();
+    let hero = table.put(table.plan("hero", 0.0).player_of(first));
+    table.put(table.plan("hero", 0.0).owned_by(first).child_of(hero));
+    table.begin();
+    table.server().kick(first, "à bientôt").unwrap();
+    table.heard(2);
+    assert_eq!(table.story.last().unwrap(), "zoë has gone: à bientôt");
+    table.server().set_user(second, "zoë").unwrap();
+    let heard = table.heard(2).into_iter().filter(|line| !line.starts_with("locked"));
+    assert_eq!(heard.collect::<Vec<_>>(), lines!["owner {second}", "{hero} is player true", "owner {second}"]);
 }
 
 #[test]
