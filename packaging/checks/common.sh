@@ -128,7 +128,7 @@ serves_metrics() {
 # cmake_project FOLDER OPTION...: builds the examples on the unpacked C SDK.
 cmake_project() {
     mkdir "$1"
-    cp packaging/checks/projects/cmake/CMakeLists.txt bindings/c/{server.c,client.c,ops_server.c,common.c,common.h} "$1"
+    cp packaging/checks/projects/cmake/CMakeLists.txt "$work/c sdk"/examples/* "$1"
     cmake -S "$1" -B "$1" "-DCMAKE_PREFIX_PATH=$work/c sdk" "-DWANTED=$version" "${@:2}" >/dev/null
     cmake --build "$1" >/dev/null
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The C SDK: the headers, each platform's libraries, and the files by which CMake and pkg-config find them.
+# The C SDK: the headers, the examples, each platform's libraries, and the files by which CMake and pkg-config find them.
 
 # What the static library needs from the system.
 declare -A SYSTEM_LIBRARIES=(
@@ -21,9 +21,10 @@ fill() {
 # assemble_c_sdk FOLDER VERSION
 assemble_c_sdk() {
     local folder name
-    mkdir -p "$1"/{include,lib/cmake/Tickwire}
+    mkdir -p "$1"/{examples,include,lib/cmake/Tickwire}
     cp "${stage:?}"/licences/all/* "$1"
     cp include/tickwire{,_ops}.h "$1/include"
+    cp bindings/c/*.[ch] "$1/examples"
     for name in TickwireConfig.cmake TickwireConfigVersion.cmake; do
         fill $name "$2" >"$1/lib/cmake/Tickwire/$name"
     done

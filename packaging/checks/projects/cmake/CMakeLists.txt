@@ -1,4 +1,4 @@
-# The checks copy this and the C examples out of the checkout, and build them on the C SDK.
+# The checks copy this out of the checkout, and build the C SDK's examples with it.
 cmake_minimum_required(VERSION 3.18)
 project(game C)
 
