@@ -1,4 +1,6 @@
 using System;
+using System.Linq;
+using System.Reflection;
 
 namespace Tickwire.Tests
 {
@@ -72,6 +74,7 @@ namespace Tickwire.Tests
             CallTests.InheritedBehavioursAndTwoOfOneClassKeepTheirOwnMembers,
             CallTests.AnExceptionInOneHandlerIsReportedAndLosesNothingElse,
             SyncTests.AValueChangesOnceOnEverySideAndALateJoinerHasTheLast,
+            SyncTests.FieldsCompareByTheirValues,
             SyncTests.AListAndADictionaryRaiseTheSameChangesOnEverySide,
             SyncTests.AHandlerThatWritesAListAheadOfItsEventsLeavesEverySideAlike,
             SyncTests.ObjectsThatNameEachOtherDoSoFromTheirFirstCallback,
@@ -95,6 +98,12 @@ namespace Tickwire.Tests
             SessionTests.ASessionLoadsAReplaysMapAndPlaysItsTurns,
             PlayerTests.APeerIsGivenAnotherPlayerAndEverySideKnows,
             PlayerTests.AUserWhoComesBackGetsThePlayerThatWaited,
+            PlayerTests.AUserWhoIsBackBeforeItsOldConnectionEndsHasOnePlayer,
+            PlayerTests.AUserWhoComesBackGoesToTheMapWhereItsPlayerWaits,
+            PlayerTests.APlayerThatWaitsThroughAChangeOfMapGetsItsSpawnPoint,
+            PlayerTests.NobodySeesASlowLoadersPlayerWhereItStoodInTheLastMap,
+            PlayerTests.APeerThatAHandlerPutsOutIsGoneWhenTheFrameGoesOn,
+            PlayerTests.ASessionsServerRefusesWhatTheSessionWouldNotHearOf,
             PlayerTests.ASilenceAndItsEndAreHeardOnBothSides,
             PlayerTests.ALateJoinerSeesALockAndHearsWhyItsRequestFailed,
             PoseTests.EachObjectWhosePoseIsRefusedIsReportedOnce,
@@ -143,6 +152,7 @@ namespace Tickwire.Tests
             LifetimeTests.ATickerPacesALoop,
             LifetimeTests.TheLogHoldsWhatItsLevelAllows,
             LifetimeTests.TheLibraryNamesItsProtocol,
+            EveryScenarioIsListed,
         };
 
         private static int Main(string[] args) => args.Length == 0 ? RunScenarios("") : (args[0], args.Length) switch
@@ -156,6 +166,14 @@ namespace Tickwire.Tests
             ("join", 5) => Roles.Join(args[1], args[2], args[3], args[4]),
             _ => throw new ArgumentException("Pass no arguments, or those of one of the Roles.", nameof(args)),
         };
+
+        private static void EveryScenarioIsListed() => Assert.Equal("", string.Join(", ",
+            from type in typeof(Program).Assembly.GetTypes()
+            where type.Name.EndsWith("Tests", StringComparison.Ordinal)
+            from method in type.GetMethods(BindingFlags.Public | BindingFlags.Static)
+            where method.ReturnType == typeof(void) && method.GetParameters().Length == 0
+            where !Array.Exists(Scenarios, scenario => scenario.Method == method)
+            select method.Name));
 
         private static int RunScenarios(string part)
         {

@@ -24,7 +24,8 @@ namespace Tickwire
         }
 
         /// <summary>Removes a map and despawns its entities. Its peers leave it, and stay connected.</summary>
-        public void RemoveMap(MapId map) => tw_server_remove_map(Handle, (ulong)map).Check();
+        public void RemoveMap(MapId map) =>
+            tw_server_remove_map(HandleOutsideSession("NetworkSession.RemoveMap"), (ulong)map).Check();
 
         /// <summary>Lists the maps, as many as fit, and returns how many there are.</summary>
         public int ListMaps(Span<MapId> maps)

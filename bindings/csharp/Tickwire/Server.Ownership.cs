@@ -30,7 +30,7 @@ namespace Tickwire
         public int DespawnOwned(PeerId peer)
         {
             uint value;
-            tw_server_despawn_owned(Handle, (ulong)peer, &value).Check();
+            tw_server_despawn_owned(HandleOutsideSession("NetworkSession.DespawnOwned"), (ulong)peer, &value).Check();
             return (int)value;
         }
 
@@ -39,7 +39,7 @@ namespace Tickwire
         /// it is unlocked, and is nobody's player.
         /// </summary>
         public void SetOwner(NetEntityId entity, PeerId owner) =>
-            tw_server_set_owner(Handle, (ulong)entity, (ulong)owner).Check();
+            tw_server_set_owner(HandleOutsideSession("NetworkIdentity.SetOwner"), (ulong)entity, (ulong)owner).Check();
 
         /// <summary>Locks an entity, so that requests for it are denied, or unlocks it.</summary>
         public void SetLocked(NetEntityId entity, bool isLocked) =>
@@ -47,7 +47,7 @@ namespace Tickwire
 
         /// <summary>Makes an entity, or none, a peer's player, and hands it to that peer if need be.</summary>
         public void SetPlayer(PeerId peer, NetEntityId player) =>
-            tw_server_set_player(Handle, (ulong)peer, (ulong)player).Check();
+            tw_server_set_player(HandleOutsideSession("NetworkSession.SetPlayer"), (ulong)peer, (ulong)player).Check();
 
         /// <summary>
         /// Answers a request to own an entity, and says whether the peer has it by that. It has not when the request

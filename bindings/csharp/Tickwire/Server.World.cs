@@ -14,12 +14,13 @@ namespace Tickwire
             uint* variables = stackalloc uint[spawn.Values.Length];
             TwSpawn native = spawn.ToNative(variables, values.First);
             ulong entity;
-            tw_server_spawn(Handle, (ulong)map, &native, &entity).Check();
+            tw_server_spawn(HandleOutsideSession("NetworkSession.Spawn"), (ulong)map, &native, &entity).Check();
             return (NetEntityId)entity;
         }
 
         /// <summary>Removes an entity.</summary>
-        public void Despawn(NetEntityId entity) => tw_server_despawn(Handle, (ulong)entity).Check();
+        public void Despawn(NetEntityId entity) =>
+            tw_server_despawn(HandleOutsideSession("NetworkSession.Despawn"), (ulong)entity).Check();
 
         /// <summary>Sets the pose of one entity.</summary>
         public void SetPose(NetEntityId entity, NetPose pose) =>
@@ -113,7 +114,8 @@ namespace Tickwire
         public void SetParent(NetEntityId entity, NetEntityId parent, NetPose? pose = null)
         {
             NetPose given = pose.GetValueOrDefault();
-            tw_server_set_parent(Handle, (ulong)entity, (ulong)parent, pose is null ? null : (TwPose*)&given).Check();
+            ulong server = HandleOutsideSession("NetworkIdentity.SetParent");
+            tw_server_set_parent(server, (ulong)entity, (ulong)parent, pose is null ? null : (TwPose*)&given).Check();
         }
 
         /// <summary>
@@ -134,6 +136,7 @@ namespace Tickwire
         /// owners, variables and buffered calls, and lose their scene keys.
         /// </summary>
         public void MoveEntity(NetEntityId entity, MapId map, NetPose pose) =>
-            tw_server_move_entity(Handle, (ulong)entity, (ulong)map, (TwPose*)&pose).Check();
+            tw_server_move_entity(HandleOutsideSession("NetworkSession.Move"), (ulong)entity, (ulong)map, (TwPose*)&pose)
+                .Check();
     }
 }

@@ -29,6 +29,9 @@ namespace Tickwire
 
         internal Loop Loop => loop;
 
+        /// <summary>The same server for its session, which makes the calls that this one then refuses.</summary>
+        internal Server? OfSession { get; private set; }
+
         /// <summary>The IP address and port at which it listens, with the real port where 0 was asked for.</summary>
         public string Address
         {
@@ -244,6 +247,13 @@ namespace Tickwire
         /// <see cref="IsClosed"/>.
         /// </summary>
         public void Close() => tw_server_close(Handle).Check();
+
+        internal void JoinSession(ServerConfig config) => OfSession = new Server(loop, Handle, config);
+
+        /// <summary>Gives the handle for a call that would leave a session's objects out of step.</summary>
+        private ulong HandleOutsideSession(string instead) => OfSession is null
+            ? Handle
+            : throw new InvalidOperationException($"This server's session would not hear of that. Call {instead}.");
 
         private protected override Status Destroy(ulong handle) => loop.DestroyServer(handle);
 

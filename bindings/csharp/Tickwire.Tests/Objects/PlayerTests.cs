@@ -49,6 +49,7 @@ namespace Tickwire.Tests
             room.Run(2);
             Assert.Equal(2, ends.Count);
             ends.ForEach(end => Assert.Equal((first, Reason.Kicked, "idle"), (end.Peer, end.Reason, end.Text)));
+            Assert.Equal(("ann", null, $"peer {first}: kicked"), (ends[0].User, ends[1].User, ends[0].ToString()));
             Assert.That(room.Host.GetPlayer(first) is null && room.Host.Find(player)!.IsLocked, "it to wait");
 
             client = room.Join();
@@ -68,6 +69,81 @@ namespace Tickwire.Tests
             ends.ForEach(end => Assert.Equal((first, Reason.Replaced), (end.Peer, end.Reason)));
             Assert.Equal((player, player), (client.LocalPlayer!.Id, room.Host.GetPlayer(client.LocalPeer)!.Id));
             Assert.Equal(1, room.Host.Objects.Count);
+        }
+
+        public static void AUserWhoComesBackGoesToTheMapWhereItsPlayerWaits()
+        {
+            using Room room = RoomOfOneUser(out _);
+            (NetworkSession host, PeerId first) = (room.Host, room.Join().LocalPeer);
+            MapId arena = host.Server!.CreateMap();
+            host.Server.EnterMap(first, arena);
+            room.Run(1);
+            NetworkIdentity player = host.GetPlayer(first)!;
+            player.Teleport(Room.At(30));
+            room.Run();
+
+            NetworkSession client = room.Join();
+            Assert.Equal((arena, arena, player.Id), (client.Map, player.Map, client.LocalPlayer!.Id));
+            Assert.Near(Room.At(30), client.LocalPlayer.Pose);
+        }
+
+        public static void APlayerThatWaitsThroughAChangeOfMapGetsItsSpawnPoint()
+        {
+            using Room room = RoomOfOneUser(out _);
+            PeerId first = room.Join().LocalPeer;
+            NetworkIdentity player = room.Host.GetPlayer(first)!;
+            player.Teleport(Room.At(30));
+            room.Host.Server!.Kick(first);
+            room.Run();
+            room.Host.ChangeMap(new MapConfig());
+
+            NetworkIdentity back = room.Join().LocalPlayer!;
+            Assert.Equal(player.Id, back.Id);
+            Assert.Near(Room.At(1), back.Pose);
+        }
+
+        public static void NobodySeesASlowLoadersPlayerWhereItStoodInTheLastMap()
+        {
+            using var room = new Room(SetUp, isHost: false);
+            (NetworkSession slow, NetworkSession quick) = (room.Join(), room.Join());
+            NetworkIdentity player = room.Host.GetPlayer(slow.LocalPeer)!;
+            player.Teleport(Room.At(30));
+            room.Run();
+            var poses = new List<NetPose>();
+            quick.Spawned += it => poses.Add(it.Pose);
+            room.Sessions.Remove(slow);
+            room.Host.ChangeMap(new MapConfig());
+            room.Run(1);
+            room.Sessions.Add(slow);
+            Assert.Equal(2, poses.Count);
+            poses.ForEach(pose => Assert.Near(Room.At(1), pose));
+
+            player.Teleport(Room.At(5));
+            room.Run(1);
+            Assert.Near(Room.At(5), slow.LocalPlayer!.Pose);
+        }
+
+        public static void ASessionsServerRefusesWhatTheSessionWouldNotHearOf()
+        {
+            using var room = new Room(SetUp);
+            (Server server, PeerId peer, MapId map) = (room.Host.Server!, room.Host.LocalPeer, room.Host.Map);
+            NetEntityId player = room.Host.LocalPlayer!.Id;
+            var calls = new Dictionary<string, Action>
+            {
+                ["NetworkSession.Spawn"] = () => server.Spawn(map, new Spawn(default, Room.At(0))),
+                ["NetworkSession.Despawn"] = () => server.Despawn(player),
+                ["NetworkSession.DespawnOwned"] = () => server.DespawnOwned(peer),
+                ["NetworkSession.SetPlayer"] = () => server.SetPlayer(peer, NetEntityId.None),
+                ["NetworkSession.Move"] = () => server.MoveEntity(player, map, Room.At(0)),
+                ["NetworkSession.RemoveMap"] = () => server.RemoveMap(map),
+                ["NetworkIdentity.SetOwner"] = () => server.SetOwner(player, PeerId.None),
+                ["NetworkIdentity.SetParent"] = () => server.SetParent(player, NetEntityId.None),
+            };
+            foreach ((string instead, Action call) in calls)
+            {
+                Assert.Contains($"Call {instead}.", Assert.Throws<InvalidOperationException>(call).Message);
+            }
+            Assert.Equal(player, server.GetPeerInfo(peer).Player);
         }
 
         public static void APeerThatAHandlerPutsOutIsGoneWhenTheFrameGoesOn()
@@ -144,8 +220,12 @@ namespace Tickwire.Tests
             return room;
         }
 
-        private static void SetUp(NetworkSession session) => session.PlayerPrefab = new Prefab(
-            new Kind("player") { Requests = Requests.Grant, OnLeave = OnLeave.Wait, Wait = TimeSpan.FromSeconds(30) },
-            () => new NetworkIdentity(new Witness()));
+        private static void SetUp(NetworkSession session)
+        {
+            var kind = new Kind("player") { Requests = Requests.Grant, OnLeave = OnLeave.Wait };
+            session.PlayerPrefab =
+                new Prefab(kind, () => new NetworkIdentity(new Witness()) { SurvivesMapChange = true });
+            session.SpawnPoint = _ => Room.At(1);
+        }
     }
 }

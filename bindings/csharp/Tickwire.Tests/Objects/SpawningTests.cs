@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Numerics;
 
 namespace Tickwire.Tests
@@ -80,6 +81,8 @@ namespace Tickwire.Tests
                 new Prefab(new Kind("safe") { Requests = Requests.Ask }, () => new NetworkIdentity(new Crate()))));
             NetworkSession client = room.Join();
             Crate safe = room.Spawn<Crate>("safe");
+            var denials = new List<string>();
+            room.Sessions.ForEach(side => side.Denied += denial => denials.Add(denial.ToString()));
             foreach (int weight in new[] { 1000, 1 })
             {
                 safe.Weight.Value = weight;
@@ -87,6 +90,8 @@ namespace Tickwire.Tests
                 room.Run();
                 Assert.Equal(weight == 1, safe.Owner == client.LocalPeer);
             }
+            string line = $"peer {client.LocalPeer}: request on entity {safe.Id}: declined";
+            Assert.Equal($"{line}, {line}", string.Join(", ", denials));
         }
 
         public static void AClientSpawnsItsPlayerAndOtherThingsAndDespawnsThem()

@@ -30,6 +30,17 @@ namespace Tickwire.Tests
                 "Check IsOwner", Assert.Throws<InvalidOperationException>(() => late.Aim.Value = 1).Message);
         }
 
+        public static void FieldsCompareByTheirValues()
+        {
+            (SyncVar<int> one, SyncVar<int> other) = (new SyncVar<int>(3), new SyncVar<int>(3));
+            Assert.Equal((true, false, true, false), (one == other, one != other, one == 3, one.Equals(other)));
+            other.Value = 4;
+            Assert.Equal((false, true, true), (one == other, one != other, one < other));
+
+            (SyncVar<string?> name, SyncVar<NetworkIdentity?> holder) = (new("ann"), new());
+            Assert.Equal((true, false, true, false), (name == "ann", name == null, holder == null, null != holder));
+        }
+
         public static void AListAndADictionaryRaiseTheSameChangesOnEverySide()
         {
             using var room = new Room(SetUp);

@@ -6,7 +6,8 @@ namespace Tickwire
     /// <summary>The end of a connection: this side's, or a peer's.</summary>
     public readonly struct DisconnectInfo
     {
-        internal DisconnectInfo(PeerId peer, Reason reason, string text) => (Peer, Reason, Text) = (peer, reason, text);
+        internal DisconnectInfo(PeerId peer, Reason reason, string text, string? user = null) =>
+            (Peer, Reason, Text, User) = (peer, reason, text, user);
 
         /// <summary>Whose it was. It is none for a server with no player, and a client that never got in.</summary>
         public PeerId Peer { get; }
@@ -16,6 +17,12 @@ namespace Tickwire
 
         /// <summary>Detail, or empty. It may be from the other side, so show it as plain text.</summary>
         public string Text { get; }
+
+        /// <summary>On the server, the user that a peer which has left was. Otherwise null.</summary>
+        public string? User { get; }
+
+        /// <summary>Gives the peer and the reason as a line for a log, without the other side's text.</summary>
+        public override string ToString() => $"peer {Peer}: {Reason.GetName()}";
     }
 
     /// <summary>A peer that has loaded its map.</summary>
@@ -45,8 +52,13 @@ namespace Tickwire
     /// <summary>Something that a peer asked for, and the server did not do.</summary>
     public readonly struct DenialInfo
     {
-        internal DenialInfo(PeerId peer, in NetEvent denied) =>
-            (Peer, Entity, Action, Denial) = (peer, denied.Entity, denied.Action, denied.Denial);
+        internal DenialInfo(PeerId peer, NetEntityId entity, PeerAction action, Denial denial) =>
+            (Peer, Entity, Action, Denial) = (peer, entity, action, denial);
+
+        internal DenialInfo(PeerId peer, in NetEvent denied)
+            : this(peer, denied.Entity, denied.Action, denied.Denial)
+        {
+        }
 
         /// <summary>The peer that asked.</summary>
         public PeerId Peer { get; }
@@ -59,6 +71,9 @@ namespace Tickwire
 
         /// <summary>Why that was not done.</summary>
         public Denial Denial { get; }
+
+        /// <summary>Gives all of this as a line for a log.</summary>
+        public override string ToString() => $"peer {Peer}: {Action.GetName()} on entity {Entity}: {Denial.GetName()}";
     }
 
     /// <summary>A server's notice that it is closing.</summary>

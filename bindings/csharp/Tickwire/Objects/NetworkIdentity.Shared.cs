@@ -135,6 +135,10 @@ namespace Tickwire
         [field: NonSerialized]
         internal bool IsAstray { get; set; }
 
+        /// <summary>A player that has lost its peer, and has had no owner since.</summary>
+        [field: NonSerialized]
+        internal bool IsDeserted { get; set; }
+
         /// <summary>On a host, whether its player's client has the entity.</summary>
         [field: NonSerialized]
         internal bool IsInView { get; set; }

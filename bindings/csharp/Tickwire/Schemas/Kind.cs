@@ -48,7 +48,7 @@ namespace Tickwire
         /// <summary>What becomes of one when its owner leaves.</summary>
         public OnLeave OnLeave { get => (OnLeave)native.on_leave; set => native.on_leave = (uint)value; }
 
-        /// <summary>With <see cref="OnLeave.Wait"/>, how long one waits for its user.</summary>
+        /// <summary>With <see cref="OnLeave.Wait"/>, how long one waits for its user. The default is 30 s.</summary>
         public TimeSpan Wait { get => Micros.ToTimeSpan(native.wait_us); set => native.wait_us = Micros.From(value); }
 
         /// <summary>Who sees one, until the server sets otherwise for that entity.</summary>

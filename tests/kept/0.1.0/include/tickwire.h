@@ -310,7 +310,7 @@ enum TwEventType
     TW_EVENT_TYPE_SERVER_CONNECTED = 1,
     /// A newcomer did not get in. Sets: address, reason, text, and peer if it was held for approval.
     TW_EVENT_TYPE_SERVER_REFUSED = 2,
-    /// A peer has gone. Sets: peer, reason, text.
+    /// A peer has gone. Sets: peer, reason, text, user.
     TW_EVENT_TYPE_SERVER_DISCONNECTED = 3,
     /// A peer sent a message. Sets: peer, channel, data.
     TW_EVENT_TYPE_SERVER_MESSAGE = 4,
@@ -1242,7 +1242,7 @@ typedef uint32_t TwValueTag;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-/// Which of the peers in its map see an entity. Its owner does in any case.
+/// Which of the peers in its map see an entity. Its owner does too, unless an override or a hidden parent hides it.
 enum TwVisibility
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -1775,7 +1775,7 @@ typedef struct TwKind {
     uint32_t client_spawn;
     /// Its name, which no other kind has.
     const char *name;
-    /// With `TW_ON_LEAVE_WAIT`, how long one waits for its user.
+    /// With `TW_ON_LEAVE_WAIT`, how long one waits for its user. The default is 30 s.
     uint64_t wait_us;
     /// A value of `TwOnLeave`.
     uint32_t on_leave;
@@ -2182,6 +2182,8 @@ typedef struct TwEventDetails {
     uint32_t reserved;
     /// How long a server that drains stays, at most.
     uint64_t time_left_us;
+    /// The user that a peer which has gone was, or empty. Never null.
+    const char *user;
 } TwEventDetails;
 
 /// Something that happened to a server or a client. Each `TwEventType` names the fields that it sets, here and in

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Tickwire.Generated;
 
 namespace Tickwire
@@ -65,6 +66,20 @@ namespace Tickwire
 
         /// <summary>Gives the value.</summary>
         public static implicit operator T(SyncVar<T> variable) => variable.Value;
+
+        /// <summary>Compares the values. Against null, it says whether the value is null.</summary>
+        public static bool operator ==(SyncVar<T>? left, SyncVar<T>? right) => left is null || right is null
+            ? (left ?? right) is null or { Value: null }
+            : EqualityComparer<T>.Default.Equals(left.Value, right.Value);
+
+        /// <summary>Compares the values. Against null, it says whether the value is not null.</summary>
+        public static bool operator !=(SyncVar<T>? left, SyncVar<T>? right) => !(left == right);
+
+        /// <summary>Says whether it is the same field, so that one can be a key while its value changes.</summary>
+        public override bool Equals(object? obj) => ReferenceEquals(this, obj);
+
+        /// <summary>Gives a number that stays the same while the value changes.</summary>
+        public override int GetHashCode() => base.GetHashCode();
 
         /// <summary>Gives the value as text.</summary>
         public override string ToString() => Value?.ToString() ?? "";

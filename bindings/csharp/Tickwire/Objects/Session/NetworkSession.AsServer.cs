@@ -14,7 +14,7 @@ namespace Tickwire
                     Welcome(next.Peer);
                     break;
                 case NetEventType.ServerDisconnected:
-                    RemovePeer(new DisconnectInfo(next.Peer, next.Reason, next.Text));
+                    RemovePeer(new DisconnectInfo(next.Peer, next.Reason, next.Text, next.User));
                     break;
                 case NetEventType.ServerSuspended:
                     suspended.Raise(this, next.Peer);
@@ -69,9 +69,7 @@ namespace Tickwire
                     TakeOwner(identity, identity.OwnerSetAt == Polls ? Server!.GetOwner(identity.Id) : next.Owner);
                     break;
                 case NetEventType.ServerOwnershipRequested:
-                    Server!.AnswerRequest(next.Peer, identity.Id, Allows(identity, next.Peer));
-                    identity.OwnerSetAt = Polls;
-                    TakeOwner(identity, Server.GetOwner(identity.Id));
+                    OnOwnershipRequested(identity, next.Peer);
                     break;
                 case NetEventType.ServerParentChanged:
                     TakeParent(identity, Server!.GetEntityInfo(identity.Id).Parent);
@@ -118,9 +116,10 @@ namespace Tickwire
                 peerArrived.Raise(this, new ArrivalInfo(peer, data));
             }
             // A handler may have sent it to a map of its own choice.
-            if (Server?.GetPeerInfo(peer).Map == MapId.None)
+            if (Server?.GetPeerInfo(peer) is { Map: MapId.None } info)
             {
-                Server.EnterMap(peer, Map);
+                // A user who has come back goes to where its player waits.
+                Server.EnterMap(peer, Find(info.Player)?.Map ?? Map);
             }
         }
 
@@ -134,7 +133,7 @@ namespace Tickwire
             EntityInfo info = isThere ? Server!.GetEntityInfo(id) : default;
             if (info.SceneKey != 0)
             {
-                Server!.Despawn(id);
+                Server!.OfSession!.Despawn(id);
                 throw new InvalidOperationException($"Peer {peer} spawned an object of the level, which was undone.");
             }
             NetworkIdentity identity = Instantiate(entry, isThere ? prefabName : "");
@@ -151,6 +150,18 @@ namespace Tickwire
                 variable.Reload(silent: true);
             }
             Announce(identity);
+        }
+
+        private void OnOwnershipRequested(NetworkIdentity identity, PeerId peer)
+        {
+            (NetEntityId id, bool isAllowed) = (identity.Id, Allows(identity, peer));
+            Server!.AnswerRequest(peer, id, isAllowed);
+            identity.OwnerSetAt = Polls;
+            TakeOwner(identity, Server.GetOwner(id));
+            if (!isAllowed)
+            {
+                denied.Raise(this, new DenialInfo(peer, id, PeerAction.Request, Denial.Declined));
+            }
         }
 
         private bool Allows(NetworkIdentity identity, PeerId peer)

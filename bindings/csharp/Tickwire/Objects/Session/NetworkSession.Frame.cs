@@ -128,6 +128,11 @@ namespace Tickwire
             StepOnServer();
             TellAll(NetworkBehaviour.Callback.Tick);
             ExpireSurvivors();
+            if (isNewlyLoaded)
+            {
+                isNewlyLoaded = false;
+                PlaceSurvivingPlayers();
+            }
             if (IsRunning)
             {
                 ReviewUnseen();

@@ -18,15 +18,15 @@ namespace Tickwire
         // Those that have loaded the map before the server has.
         private readonly List<PeerId> earlyPeers = new List<PeerId>();
         private TimeSpan loadedAt;
-        private bool isLoading, isPlayerParked;
+        private bool isLoading, isNewlyLoaded, isPlayerParked;
         private int loads;
 
         /// <summary>On the server, the map that newcomers are sent to. On a client, the one that it is in.</summary>
         public MapId Map { get; private set; }
 
         /// <summary>
-        /// Replaces the server's map. Its objects are despawned, but for those that survive a change, and its peers
-        /// load the new one.
+        /// Replaces the server's map. Its objects are despawned, but for those that survive a change and what is
+        /// attached to them, and its peers load the new one.
         /// </summary>
         public void ChangeMap(MapConfig config)
         {
@@ -41,7 +41,7 @@ namespace Tickwire
                 {
                     root.Preserve();
                     Move(root, next, Within(config.Bounds, root.Pose));
-                    root.IsAstray = root.IsPlayer;
+                    root.IsAstray = root.IsPlayer || root.IsDeserted;
                 }
                 catch (TickwireException error)
                 {
@@ -65,7 +65,7 @@ namespace Tickwire
             }
             if (old != MapId.None)
             {
-                server.RemoveMap(old);
+                server.OfSession!.RemoveMap(old);
             }
             LoadLevel(config.Name);
         }
@@ -76,7 +76,7 @@ namespace Tickwire
         /// </summary>
         public void Move(NetworkIdentity identity, MapId map, NetPose pose)
         {
-            RequireServer().MoveEntity(RequireSpawned(identity, nameof(identity)).Id, map, pose);
+            RequireServer().OfSession!.MoveEntity(RequireSpawned(identity, nameof(identity)).Id, map, pose);
             TakeParent(identity, NetEntityId.None);
             SetMap(identity, map);
         }
@@ -94,7 +94,7 @@ namespace Tickwire
             }
             objects.FindAll(it => it.Map == map).ForEach(Despawn);
             // A handler may have stopped the session.
-            (Server == server ? server : null)?.RemoveMap(map);
+            (Server == server ? server.OfSession : null)?.RemoveMap(map);
         }
 
         private static NetPose Within(NetBounds? bounds, NetPose pose)
@@ -148,7 +148,7 @@ namespace Tickwire
 
         private void FinishLoading(string name, IReadOnlyList<SceneObject> found)
         {
-            (isLoading, loadedAt) = (false, Now);
+            (isLoading, isNewlyLoaded, loadedAt) = (false, true, Now);
             int load = loads;
             var entered = new List<NetworkIdentity>();
             foreach (SceneObject each in found)
@@ -208,41 +208,6 @@ namespace Tickwire
                 : throw new InvalidOperationException(
                     $"The server's level has a \"{entry.Prefab.Kind.Name}\" with the key {key}, and this one " +
                     "has not. Build both from the same level, and do not destroy its objects on a client.");
-
-        private void OnPeerReady(PeerId peer, MapId map)
-        {
-            PeerInfo info = Server!.GetPeerInfo(peer);
-            if (info.Map != map || !info.IsReady)
-            {
-                return;
-            }
-            if (isLoading && map == Map)
-            {
-                earlyPeers.Add(peer);
-                return;
-            }
-            if (Find(info.Player) is NetworkIdentity player)
-            {
-                bool isElsewhere = player.Map != map || player.IsAstray;
-                Try(() => Move(player, map, SpawnPoint?.Invoke(peer) ?? player.MapPose), isElsewhere);
-                player.IsAstray = false;
-            }
-            else if (PlayerPrefab != null && (peer == LocalPeer || !PlayerPrefab.Kind.ClientSpawn))
-            {
-                Try(() => SpawnPlayer(peer, map));
-            }
-            peerReady.Raise(this, new ReadyInfo(peer, map));
-        }
-
-        private void SpawnPlayer(PeerId peer, MapId map)
-        {
-            // A client's player that has survived the change of map is on its way back.
-            if (Server != null || !isPlayerParked)
-            {
-                var options = new SpawnOptions { Owner = peer, IsPlayer = true, Map = map };
-                SpawnNew(PlayerPrefab!, SpawnPoint?.Invoke(peer), options);
-            }
-        }
 
         /// <summary>
         /// A client's entities all leave with their map. This keeps an object for when its entity is back.

@@ -82,7 +82,7 @@ namespace Tickwire
                 return;
             }
             identity.AtDespawn?.Invoke();
-            (identity.AtDespawn, identity.IsAstray) = (null, false);
+            (identity.AtDespawn, identity.IsAstray, identity.IsDeserted) = (null, false, false);
             Removals++;
             NetworkIdentity last = objects[identity.Index] = objects[^1];
             last.Index = identity.Index;

@@ -10,7 +10,7 @@ namespace Tickwire
             CapturePose(identity);
             if (Server != null)
             {
-                Server.SetOwner(identity.Id, peer);
+                Server.OfSession!.SetOwner(identity.Id, peer);
                 identity.OwnerSetAt = Polls;
                 TakeOwner(identity, peer);
             }
@@ -64,7 +64,7 @@ namespace Tickwire
             NetEntityId id = parent?.Id ?? NetEntityId.None;
             if (Server != null)
             {
-                Server.SetParent(identity.Id, id, pose);
+                Server.OfSession!.SetParent(identity.Id, id, pose);
                 TakeParent(identity, id);
             }
             else
@@ -76,6 +76,7 @@ namespace Tickwire
         private void TakeOwner(NetworkIdentity identity, PeerId owner)
         {
             (PeerId previous, bool wasStepped) = (identity.Owner, identity.IsStepped);
+            identity.IsDeserted = owner == PeerId.None && (identity.IsPlayer || identity.IsDeserted);
             identity.Owner = owner;
             EntityInfo info = GetInfo(identity);
             ReviewPlayer(identity, info);

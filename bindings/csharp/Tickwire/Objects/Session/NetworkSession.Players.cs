@@ -3,7 +3,7 @@ using System.Collections.Generic;
 
 namespace Tickwire
 {
-    // Which object is each peer's player.
+    // Which object is each peer's player, and how that gets its place in a map.
     public sealed partial class NetworkSession
     {
         private readonly Dictionary<ulong, NetworkIdentity> players = new Dictionary<ulong, NetworkIdentity>();
@@ -38,7 +38,7 @@ namespace Tickwire
             {
                 CapturePose(RequireSpawned(player, nameof(player)));
             }
-            server.SetPlayer(peer, player?.Id ?? NetEntityId.None);
+            server.OfSession!.SetPlayer(peer, player?.Id ?? NetEntityId.None);
             if (GetPlayer(peer) is NetworkIdentity former)
             {
                 SetIsPlayer(former, false);
@@ -66,6 +66,70 @@ namespace Tickwire
                     former.PlayerOf = PeerId.None;
                 }
                 players[(ulong)identity.Owner] = identity;
+            }
+        }
+
+        private void OnPeerReady(PeerId peer, MapId map)
+        {
+            PeerInfo info = Server!.GetPeerInfo(peer);
+            if (info.Map != map || !info.IsReady)
+            {
+                return;
+            }
+            if (isLoading && map == Map)
+            {
+                earlyPeers.Add(peer);
+                return;
+            }
+            if (Find(info.Player) is NetworkIdentity player)
+            {
+                Try(() => Place(player, peer, map), player.Map != map || player.IsAstray);
+            }
+            else if (PlayerPrefab != null && (peer == LocalPeer || !PlayerPrefab.Kind.ClientSpawn))
+            {
+                Try(() => SpawnPlayer(peer, map));
+            }
+            peerReady.Raise(this, new ReadyInfo(peer, map));
+        }
+
+        /// <summary>
+        /// Once the server has its level, the players that came along go to their spawn points. Others would otherwise
+        /// see a slow loader's player where it stood in the last map.
+        /// </summary>
+        private void PlaceSurvivingPlayers()
+        {
+            if (Server != null && !isLoading)
+            {
+                objects.FindAll(it => it.IsAstray)
+                    .ForEach(it => Try(() => Place(it, it.Owner, Map), IsFollowedByItsPeer(it)));
+            }
+        }
+
+        private bool IsFollowedByItsPeer(NetworkIdentity player)
+        {
+            try
+            {
+                return player.IsPlayer && player.Map == Map && Server?.GetPeerInfo(player.Owner).Map == Map;
+            }
+            catch (TickwireException error) when (error.Status == Status.UnknownPeer)
+            {
+                return false;
+            }
+        }
+
+        private void Place(NetworkIdentity player, PeerId peer, MapId map)
+        {
+            player.IsAstray = false;
+            Move(player, map, SpawnPoint?.Invoke(peer) ?? player.MapPose);
+        }
+
+        private void SpawnPlayer(PeerId peer, MapId map)
+        {
+            // A client's player that has survived the change of map is on its way back.
+            if (Server != null || !isPlayerParked)
+            {
+                var options = new SpawnOptions { Owner = peer, IsPlayer = true, Map = map };
+                SpawnNew(PlayerPrefab!, SpawnPoint?.Invoke(peer), options);
             }
         }
 

@@ -65,7 +65,7 @@ namespace Tickwire
             Remove(identity);
             try
             {
-                (Server == server ? server : null)?.Despawn(id);
+                (Server == server ? server.OfSession : null)?.Despawn(id);
             }
             catch (TickwireException error) when (error.Status == Status.UnknownEntity)
             {
@@ -154,7 +154,7 @@ namespace Tickwire
                 Values = PackFirstValues(identity, Packer.Clear()),
             };
             identity.Map = Server != null && options.Map != MapId.None ? options.Map : options.Parent?.Map ?? Map;
-            NetEntityId id = Server?.Spawn(identity.Map, spawn)
+            NetEntityId id = Server?.OfSession!.Spawn(identity.Map, spawn)
                 ?? (options.IsPredicted ? Client!.PredictSpawn(spawn) : Client!.Spawn(spawn));
             Add(identity, id, entry, spawn.Owner, spawn.IsPlayer);
             if (Server == null)

@@ -75,7 +75,10 @@ namespace Tickwire
         /// </summary>
         public Prefab? PlayerPrefab { get; set; }
 
-        /// <summary>Says where a peer's player starts. Without this, it is where its prefab makes it.</summary>
+        /// <summary>
+        /// Says where a peer's player starts, and where it goes in each new map. Without this, it is where its prefab
+        /// makes it.
+        /// </summary>
         public Func<PeerId, NetPose>? SpawnPoint { get; set; }
 
         /// <summary>What loads a map's level. Without one, there is nothing to load.</summary>
@@ -244,6 +247,7 @@ namespace Tickwire
                 config.Channels.Add(Delivery.ReliableOrdered);
             }
             Server = address == null ? Loop.ListenWithoutSockets(config) : Loop.Listen(address, config);
+            Server.JoinSession(config);
             HasSockets = address != null;
             prefabs.Freeze();
             if (player != null)
