@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
-use tickwire::{ClientConfig, LinkConfig, LockstepConfig, ServerConfig, ServiceConfig};
+use tickwire::{
+    ClientConfig, Error, Handoff, LinkConfig, LockstepConfig, Loop, PeerId, ServerConfig, ServiceConfig, TicketKey,
+};
 use tickwire_tests::root;
 
 fn read(path: impl AsRef<Path>) -> String {
@@ -45,13 +48,19 @@ fn every_promise_names_tests_that_exist() {
     }
 }
 
-/// The first figure of the row with this name, in bytes where it has a unit of them.
+/// The figure that a text starts with, in bytes or seconds where it has a unit.
+fn figure(text: &str) -> u64 {
+    let text = text.replace(',', "");
+    let mut words = text.split(' ');
+    let number: u64 = words.next().unwrap().parse().unwrap();
+    let units = [("KiB", 1 << 10), ("MiB", 1 << 20), ("GiB", 1 << 30), ("h", 3600)];
+    number * words.next().and_then(|word| units.iter().find(|unit| unit.0 == word)).map_or(1, |unit| unit.1)
+}
+
+/// The first figure of the row with this name.
 fn stated(limits: &[Vec<String>], name: &str) -> u64 {
     let row = limits.iter().find(|row| row[2] == format!("`{name}`"));
-    let cell = row.unwrap_or_else(|| panic!("add {name} to the limits in docs/promises.md"))[1].replace(',', "");
-    let words: Vec<_> = cell.split(' ').collect();
-    let power = ["KiB", "MiB", "GiB"].iter().position(|unit| words.get(1) == Some(unit)).map_or(0, |at| at + 1);
-    words[0].parse::<u64>().unwrap() << (10 * power)
+    figure(&row.unwrap_or_else(|| panic!("add {name} to the limits in docs/promises.md"))[1])
 }
 
 #[test]
@@ -103,4 +112,39 @@ fn every_setting_in_the_table_has_its_default() {
     }
     let settings = limits.iter().filter(|row| row[2].starts_with('`') && !row[2].starts_with("`MAX_"));
     assert_eq!(settings.count(), defaults.len(), "a setting of the table is not checked here");
+}
+
+#[test]
+fn a_servers_settings_go_up_to_what_the_table_says_and_no_further() {
+    let limits = rows("Limits");
+    let after = |what: &str, words: &str| {
+        figure(limits.iter().find(|row| row[0] == what).unwrap()[1].split_once(words).unwrap().1)
+    };
+    let mut net = Loop::new().unwrap();
+    type Setter = fn(&mut ServerConfig, u64);
+    let settings: [(&str, Setter); 4] = [
+        ("Peers", |it, most| it.max_peers = most as u32),
+        ("Unacknowledged reliable data for one peer", |it, most| it.link.queue_bytes = most as _),
+        ("A wait for approval", |it, most| it.approval = Some(Duration::from_secs(most))),
+        ("How far back a viewpoint reaches", |it, most| it.max_rewind = Duration::from_secs(most)),
+    ];
+    for (what, set) in settings {
+        let taken = [0, 1].map(|over| {
+            let mut config = ServerConfig::default();
+            set(&mut config, after(what, "up to ") + over);
+            net.listen_without_sockets(config).is_ok()
+        });
+        assert_eq!(taken, [true, false], "{what}");
+    }
+
+    let mut config = ServerConfig::default();
+    config.handoff_key = Some(TicketKey::from_bytes([7; 32]));
+    let server = net.listen_without_sockets(config).unwrap();
+    let mut handoff = Handoff::new("127.0.0.1:1", net[server].public_key());
+    assert_eq!(handoff.timeout.as_secs(), after("A hand-off", ": "));
+    let refused = [0, 1].map(|over| {
+        handoff.timeout = Duration::from_secs(after("A hand-off", "up to ") + over);
+        matches!(net[server].hand_off(PeerId::from_bits(1), &handoff), Err(Error::InvalidConfig(_)))
+    });
+    assert_eq!(refused, [false, true]);
 }
