@@ -61,6 +61,7 @@ impl World {
         self.impose(index, quantised);
         self.details[index as usize].attached = self.details(index).version;
         self.shelve(index);
+        (0..self.viewers.len()).for_each(|viewer| self.refresh_carrier(viewer));
         Ok(())
     }
 

@@ -22,7 +22,7 @@ impl World {
             let radius = radius.or(settings.radius).unwrap_or(config.view_radius);
             let squared = self.quantiser(entity.kind).position(&entity.state.pose).distance_squared(sight.centre);
             squared <= radius * radius
-                || settings.carrier == Some(entity.id)
+                || self.carrier(viewer) == Some(entity.id)
                 || (squared <= (radius * (1.0 + config.view_margin)).powi(2) && is_in_view(index))
         })
     }
@@ -55,7 +55,7 @@ impl World {
         } else if !settings.overrides.is_empty() {
             seen.retain(|index| settings.overrides.get(&index) != Some(&false));
         }
-        let carrier = settings.carrier.and_then(|carrier| self.find(carrier).ok());
+        let carrier = self.carrier(viewer).and_then(|carrier| self.find(carrier).ok());
         for &index in settings.owned.as_slice().iter().chain(settings.overrides.keys()).chain(&carrier) {
             if !seen.is_visible(index) && self.at(index).parent.is_none() && is_visible(index) {
                 seen.add(index);
@@ -82,6 +82,7 @@ impl World {
     pub(crate) fn importance(&self, viewer: usize, index: u32) -> f32 {
         let (sight, root) = (&self.sights[viewer], self.at(self.lineage(index).last().unwrap_or(index)));
         let distance = self.quantiser(root.kind).position(&root.state.pose).distance(sight.centre);
+        let distance = if self.carrier(viewer) == Some(root.id) { 0.0 } else { distance };
         self.schema[self.at(index).kind].priority / (1.0 + 8.0 * (distance / sight.widest).min(1.0))
     }
 
@@ -96,8 +97,7 @@ impl World {
         let owner = entity.owner.map(|owner| owner.index());
         found.extend(self.sights.iter().enumerate().filter_map(|(viewer, sight)| {
             let is_near = || sight.centre.distance_squared(position) <= (sight.widest.max(least) * margin).powi(2);
-            let rides = || self.viewers[viewer].as_ref().is_some_and(|it| it.carrier == Some(entity.id));
-            let may_see = || is_near() || Some(viewer) == owner || (sight.has_carrier && rides());
+            let may_see = || is_near() || Some(viewer) == owner || self.carrier(viewer) == Some(entity.id);
             (sight.map == entity.map && may_see()).then_some(viewer)
         }));
     }

@@ -61,8 +61,8 @@ pub(crate) struct Viewer {
     pub(crate) owned: SmallSet,
     pub(crate) groups: SmallSet,
     pub(crate) centre: Centre,
-    /// The root that the followed entity is attached to. It is in range even where its own origin is not.
-    pub(super) carrier: Option<EntityId>,
+    /// It counts only while the peer's [`Sight`] says that there is one.
+    carrier: Option<EntityId>,
     pub(super) radius: Option<f32>,
     pub(super) kind_radii: BTreeMap<KindId, f32>,
     /// By entity: whether it is shown or hidden, whatever the rules say.
@@ -185,23 +185,41 @@ impl World {
     pub(super) fn refresh_sight(&mut self, index: usize) {
         let Some(viewer) = &self.viewers[index] else { return };
         let Some(map) = viewer.map.filter(|_| viewer.is_ready).map(MapId::index) else { return };
-        let (followed, point) = match viewer.centre {
-            Centre::Player => (viewer.player, None),
-            Centre::Entity(entity) => (self.find(entity).ok(), None),
-            Centre::Point(point) => (None, Some(point)),
-        };
-        let followed = followed.map(|index| (index, self.at(index))).filter(|(_, entity)| entity.map as usize == map);
-        let (centre, root) = match followed {
-            None => (point.unwrap_or(self.sights[index].centre), None),
-            Some((index, entity)) if entity.parent.is_some() => {
-                (self.map_pose(index).position, self.lineage(index).last())
-            }
-            Some((_, entity)) => (self.quantiser(entity.kind).position(&entity.state.pose), None),
+        let centre = match (viewer.centre, self.followed(viewer, map as u32).map(|index| (index, self.at(index)))) {
+            (Centre::Point(point), _) => point,
+            (_, None) => self.sights[index].centre,
+            (_, Some((index, entity))) if entity.parent.is_some() => self.map_pose(index).position,
+            (_, Some((_, entity))) => self.quantiser(entity.kind).position(&entity.state.pose),
         };
         let usual = viewer.radius.unwrap_or(self.maps[map].config.view_radius);
         let widest = viewer.kind_radii.values().copied().fold(usual, f32::max);
+        self.sights[index] = Sight { map: map as u32, centre, widest, has_carrier: false };
+        if self.children > 0 {
+            self.refresh_carrier(index);
+        }
+    }
+
+    /// Notes what the entity that a peer's view follows is attached to now.
+    pub(super) fn refresh_carrier(&mut self, index: usize) {
+        let Some(viewer) = &self.viewers[index] else { return };
+        let root = self.followed(viewer, self.sights[index].map).and_then(|entity| self.lineage(entity).skip(1).last());
         self.viewer_at(index).carrier = root.map(|root| self.at(root).id);
-        self.sights[index] = Sight { map: map as u32, centre, widest, has_carrier: root.is_some() };
+        self.sights[index].has_carrier = root.is_some();
+    }
+
+    /// The root that the entity which a peer's view follows is attached to. It is in range even where its origin is not.
+    #[inline]
+    pub(super) fn carrier(&self, viewer: usize) -> Option<EntityId> {
+        self.sights[viewer].has_carrier.then(|| self.viewers[viewer].as_ref()?.carrier).flatten()
+    }
+
+    fn followed(&self, viewer: &Viewer, map: u32) -> Option<u32> {
+        let followed = match viewer.centre {
+            Centre::Player => viewer.player,
+            Centre::Entity(entity) => self.find(entity).ok(),
+            Centre::Point(_) => None,
+        };
+        followed.filter(|&index| self.at(index).map == map)
     }
 
     pub(super) fn viewer_at(&mut self, index: usize) -> &mut Viewer {

@@ -193,6 +193,7 @@ impl Model {
         let Entity { state, attachments, .. } = self.entity(id);
         (state.parent, state.pose, *attachments) = (parent, pose, *attachments + 1);
         count_if(*attachments == rules::TELEPORTS, "parent count wrapped");
+        self.present().into_iter().for_each(|peer| self.find_carrier(peer));
     }
 
     pub fn move_entity(&mut self, id: EntityId, map: MapId, pose: Pose) {

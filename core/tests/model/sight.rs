@@ -46,18 +46,26 @@ impl Model {
     }
 
     pub fn recentre(&mut self, id: PeerId) {
-        let peer = &self.peers[&id];
-        let (followed, point) = match peer.follows {
-            _ if !peer.is_ready => (None, None),
-            Centre::Point(point) => (None, Some(point)),
-            Centre::Entity(entity) => (Some(entity), None),
-            _ => (self.player(id), None),
+        let centre = match self.peers[&id].follows {
+            Centre::Point(point) if self.peers[&id].is_ready => Some(point),
+            _ => self.followed(id).map(|entity| self.map_pose(entity).position),
         };
-        let followed = followed.filter(|it| self.entities.get(it).is_some_and(|it| Some(it.state.map) == peer.map));
-        let centre = followed.map(|entity| self.map_pose(entity).position).or(point).unwrap_or(peer.centre);
-        let carrier = followed.and_then(|entity| self.lineage(entity).skip(1).last());
-        let peer = self.peer(id);
-        (peer.centre, peer.carrier) = (centre, carrier);
+        self.peer(id).centre = centre.unwrap_or(self.peers[&id].centre);
+        self.find_carrier(id);
+    }
+
+    pub fn find_carrier(&mut self, id: PeerId) {
+        self.peer(id).carrier = self.followed(id).and_then(|entity| self.lineage(entity).skip(1).last());
+    }
+
+    fn followed(&self, id: PeerId) -> Option<EntityId> {
+        let peer = &self.peers[&id];
+        let followed = match peer.follows {
+            Centre::Player => self.player(id),
+            Centre::Entity(entity) => Some(entity),
+            _ => None,
+        };
+        followed.filter(|it| peer.is_ready && self.entities.get(it).is_some_and(|it| Some(it.state.map) == peer.map))
     }
 
     /// Changes a setting of a peer's view, which also takes the view to where its centre is now.

@@ -132,6 +132,12 @@ fn what_carries_the_centre_of_a_view_is_in_range_however_large_it_is() {
     assert_eq!(sees(&mut table, 0, all), [true; 3]);
     table.server().set_parent(sailor, None, None).unwrap();
     assert_eq!(sees(&mut table, 0, all), [false, false, true]);
+
+    table.heard(0);
+    table.server().set_parent(sailor, Some(ship), None).unwrap();
+    assert!(table.server().is_visible(peer, ship).unwrap());
+    let heard = table.heard(0);
+    assert!(heard.contains(&format!("parent {ship}")) && !heard.contains(&format!("left {sailor}")), "{heard:?}");
 }
 
 /// A hundred each of near things, far things and far bosses, on a link that carries a fraction of their changes.
