@@ -112,14 +112,20 @@ impl Seating {
         self.those(|chair| chair.is_of(who)).iter().next()
     }
 
-    /// A peer gets the seat that it had before. A stranger gets one that nobody has had, while there are such.
-    pub(super) fn vacancy(&self, who: (PeerId, Option<&str>), max_players: u32) -> Option<Seat> {
+    /// The same, unless that is held, which it is by a peer that has changed its user.
+    pub(super) fn left_by(&self, who: (PeerId, Option<&str>)) -> Option<Seat> {
+        self.own(who).filter(|&seat| self.peer(seat).is_none())
+    }
+
+    /// A peer gets the seat that it had before. A stranger gets one that nobody has had, while there are such, and never
+    /// one that is `kept` for its last holder.
+    pub(super) fn vacancy(&self, who: (PeerId, Option<&str>), max_players: u32, kept: Seats) -> Option<Seat> {
         let free = self.those(|chair| chair.state == State::Free);
         let unused = (self.0.len() < max_players as usize).then_some(Seat(self.0.len() as u8));
-        // Its own is free once a turn has said that it was left. One that is held is a peer's that changed its user.
-        match self.own(who).filter(|&seat| self.peer(seat).is_none()) {
+        // Its own is free once a turn has said that it was left.
+        match self.left_by(who) {
             Some(seat) => free.contains(seat).then_some(seat),
-            None => unused.or(free.iter().next()),
+            None => unused.or(free.without(kept).iter().next()),
         }
     }
 

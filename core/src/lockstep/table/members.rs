@@ -1,7 +1,7 @@
 //! The peers in a lockstep map, and which of them play.
 
 use super::{News, Outside, Table};
-use crate::base::{PeerId, Seat, Turn};
+use crate::base::{PeerId, Seat, Seats, Turn};
 use crate::lockstep::feed::{Envelope, Feed, Intake};
 use crate::lockstep::messages::{Status, TURNS, ToClient};
 
@@ -33,8 +33,12 @@ pub(super) struct Member {
 }
 
 impl Member {
+    fn is_asking(&self) -> bool {
+        self.seat.is_none() && self.wants_seat && self.may_play
+    }
+
     fn is_candidate(&self) -> bool {
-        self.seat.is_none() && self.wants_seat && self.may_play && matches!(self.stage, Stage::Following(_))
+        self.is_asking() && matches!(self.stage, Stage::Following(_))
     }
 }
 
@@ -118,8 +122,9 @@ impl Table {
             self.status.ready = candidates.len() as u8;
             return;
         }
+        let kept: Seats = self.members.keys().filter_map(|&peer| self.seat_kept_for(peer, outside)).collect();
         for (peer, user) in candidates {
-            if let Some(seat) = self.seating.vacancy((peer, user.as_deref()), self.config.max_players) {
+            if let Some(seat) = self.seating.vacancy((peer, user.as_deref()), self.config.max_players, kept) {
                 self.seating.take(seat, (peer, user.as_deref()), is_start);
                 self.members.entry(peer).and_modify(|member| member.seat = Some(seat));
                 outside.tell(peer, &ToClient::Seat(Some(seat)));
@@ -129,6 +134,13 @@ impl Table {
             (self.status.is_started, self.status.ready) = (true, 0);
             outside.raise(News::Started);
         }
+    }
+
+    /// The seat that a member is on its way back to. It may be loading, or wait for a turn to say that it had left.
+    pub(super) fn seat_kept_for(&self, peer: PeerId, outside: &impl Outside) -> Option<Seat> {
+        let member = self.members.get(&peer)?;
+        let is_coming = member.is_asking() && !matches!(member.stage, Stage::Stranded);
+        is_coming.then(|| self.seating.left_by((peer, outside.user(peer)))).flatten()
     }
 
     /// Those who can sit down now, each with its user: first who has had a seat, and then in the order of entering.

@@ -32,7 +32,11 @@ impl Table {
                 }
                 self.reconsider(peer, outside);
             }
-            ToServer::Pause(_) if !self.config.players_may_pause || member.seat.is_none() => {
+            // No turn is sealed in a pause, so one who comes back during it has no seat until it ends.
+            ToServer::Pause(_)
+                if !self.config.players_may_pause
+                    || self.seat(peer).or(self.seat_kept_for(peer, outside)).is_none() =>
+            {
                 outside.deny(peer, PeerAction::Pause, Denial::NotAllowed);
             }
             ToServer::Pause(is_paused) => {

@@ -134,6 +134,45 @@ fn a_user_who_comes_back_gets_its_seat_even_before_its_old_connection_has_timed_
     game.assert_in_step();
 }
 
+/// Red and blue have the two seats, and green watches.
+fn full_game() -> Match {
+    let config = strict(|it| (it.players_to_start, it.max_players, it.players_may_pause) = (2, 2, true));
+    let mut game = Match::new(1, link(0.0, 150, 0), config);
+    for user in ["red", "blue", "green"] {
+        game.user = Some(user);
+        game.join();
+        game.run(ms(500));
+    }
+    game.run_to(20);
+    game
+}
+
+#[test]
+fn a_seat_is_kept_for_its_user_while_that_loads_whoever_else_is_waiting() {
+    let mut game = full_game();
+    game.user = Some("red");
+    let back = game.join();
+    game.run_turns(40);
+    assert_eq!([back, 2].map(|bot| game.bots[bot].info().seat), [Some(Seat(0)), None]);
+    game.bots[back].client().disconnect();
+    game.run_until(|game| game.bots[2].info().seat == Some(Seat(0)));
+}
+
+#[test]
+fn a_user_who_comes_back_during_a_pause_can_end_it_and_a_spectator_cannot() {
+    let mut game = full_game();
+    game.bots[0].client().set_paused(true).unwrap();
+    game.run(ms(1000));
+    game.user = Some("red");
+    let back = game.join();
+    game.bots[2].client().set_paused(false).unwrap();
+    game.run(ms(2000));
+    assert!(game.info().is_paused);
+    game.bots[back].client().set_paused(false).unwrap();
+    game.run_turns(40);
+    assert_eq!(game.bots[1].story(), ["0 joined", "1 joined", "0 left", "0 returned"]);
+}
+
 #[test]
 fn a_lone_player_who_is_seated_anew_before_the_first_turn_still_starts_the_game() {
     let mut game = Match::new(1, link(0.0, 100, 0), strict(|it| it.input_delay = Some(4)));
