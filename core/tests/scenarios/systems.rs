@@ -1,5 +1,6 @@
 //! What an operating system or its network can do to real sockets, as far as Linux can act it out.
 
+use std::io::Write;
 use std::net::{Shutdown, SocketAddr, UdpSocket};
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::process::Command;
@@ -84,16 +85,19 @@ fn is_isolated(setup: &str, hosts: &str) -> bool {
         format!(r#"PATH=$PATH:/usr/sbin:/sbin; mount --bind "$0" /etc/hosts; ip link set lo up; {setup}; "$@""#);
     let isolated = || {
         let mut command = Command::new("unshare");
-        command.args(["--user", "--map-root-user", "--net", "--mount", "sh", "-ec", &script]).arg(hosts_file.path());
+        command.args(["--user", "--map-root-user", "--net", "--mount"]);
         command
     };
     let name = std::thread::current().name().unwrap().to_owned();
-    if !isolated().arg("true").output().is_ok_and(|output| output.status.success()) {
-        eprintln!("{name} was skipped: this machine does not allow its network namespace");
+    if !isolated().arg("true").output().expect("unshare is on PATH").status.success() {
+        // The test runner would hide what `eprintln` writes.
+        writeln!(std::io::stderr(), "{name} was SKIPPED: this machine does not allow namespaces").unwrap();
         return false;
     }
-    let output = isolated().arg(std::env::current_exe().unwrap()).args(["--exact", &name]).env(INSIDE, "1").output();
-    let report = String::from_utf8(output.unwrap().stdout).unwrap();
+    let mut command = isolated();
+    command.args(["sh", "-ec", &script]).arg(hosts_file.path()).arg(std::env::current_exe().unwrap());
+    let output = command.args(["--exact", &name]).env(INSIDE, "1").output().unwrap();
+    let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(report.contains("1 passed"), "{report}");
     false
 }
