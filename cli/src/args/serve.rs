@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, ValueEnum};
 use tickwire::{
-    Channel, DEFAULT_PORT, Delivery, LinkConfig, LockstepConfig, MAX_SEATS, Password, Policy, PublicKey, ServerConfig,
+    Channel, DEFAULT_PORT, Delivery, LinkConfig, LockstepConfig, MAX_SEATS, MAX_TURN_INPUT_BYTES, Password, Policy,
+    PublicKey, ServerConfig,
 };
 
 use super::finding::AnnounceArgs;
@@ -164,6 +165,28 @@ pub(crate) struct LockstepArgs {
     /// With --lockstep: how many turns ahead an input is [default: it follows each player's round trip]
     #[arg(long, value_name = "TURNS", value_parser = whole_number(INPUT_DELAYS))]
     pub input_delay: Option<u32>,
+    /// With --lockstep: the number of seats. Further peers watch
+    #[arg(long, value_name = "N", default_value_t = LockstepConfig::default().max_players)]
+    #[arg(value_parser = whole_number(PLAYERS))]
+    pub seats: u32,
+    /// With --lockstep: let any player pause and resume
+    #[arg(long)]
+    pub players_may_pause: bool,
+    /// With --lockstep: how long a player can hold a strict game up before it loses its seat
+    #[arg(long, value_name = "S", default_value = in_seconds(LockstepConfig::default().drop_after))]
+    #[arg(value_parser = seconds_within(0.1..=A_DAY))]
+    pub drop_after: Duration,
+    /// With --lockstep: the size of the largest input
+    #[arg(long, value_name = "N", default_value_t = LockstepConfig::default().max_input_bytes)]
+    #[arg(value_parser = whole_number(0..=MAX_TURN_INPUT_BYTES))]
+    pub max_input_bytes: usize,
+    /// With --lockstep: how many turns apart checksums are compared. 0 is never
+    #[arg(long, value_name = "TURNS", default_value_t = LockstepConfig::default().checksum_interval)]
+    #[arg(value_parser = whole_number(0..=u32::MAX))]
+    pub checksum_interval: u32,
+    /// With --lockstep: after this many turns a newcomer starts from a snapshot [default: once the log is full]
+    #[arg(long, value_name = "TURNS", value_parser = whole_number(0..=u32::MAX))]
+    pub snapshot_after: Option<u32>,
     /// With --lockstep: write the turns to this new replay file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

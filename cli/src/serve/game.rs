@@ -79,6 +79,12 @@ impl Game {
                 self.denied(now, peer, Some(entity), PeerAction::Request, Denial::Declined);
             }
         }
+        // The rules have said who it is by now, so it is told whether a player waits for it.
+        if let ServerEvent::Connected { peer, .. } = event
+            && let Err(error) = server.enter_map(peer, self.rules.map())
+        {
+            self.kick(server, peer, &format!("the server could not send you to its map: {error}"));
+        }
     }
 
     fn welcome(&mut self, server: &mut Server, peer: PeerId) {
@@ -86,9 +92,6 @@ impl Game {
         // Even an empty label is set, or the inspector would show the user, which may be a secret.
         let (user, name) = names(server, peer, self.rules.payload_is_name());
         _ = server.set_label(peer, &user.or(name).unwrap_or_default());
-        if let Err(error) = server.enter_map(peer, self.rules.map()) {
-            self.kick(server, peer, &format!("the server could not send you to its map: {error}"));
-        }
     }
 
     fn denied(&mut self, now: Time, peer: PeerId, entity: Option<EntityId>, action: PeerAction, denial: Denial) {

@@ -20,16 +20,23 @@ pub(super) fn configure(
         let advice = format!("give at most {longest}, or raise --turn-rate");
         return Err(Error::Usage(format!("--input-delay is over two seconds' worth of turns; {advice}")));
     }
-    if args.players_to_start > max_peers {
-        return Err(Error::Usage(
-            "--players-to-start is over --max-peers, so the game could never start; lower it".to_owned(),
-        ));
+    for (flag, most) in [("--max-peers", max_peers), ("--seats", args.seats)] {
+        if args.players_to_start > most {
+            let fault = format!("--players-to-start is over {flag}, so the game could never start; lower it");
+            return Err(Error::Usage(fault));
+        }
     }
     let mut config = LockstepConfig::default();
     config.policy = policy.into();
     config.turn_rate = args.turn_rate;
     config.players_to_start = args.players_to_start;
     config.input_delay = args.input_delay;
+    config.max_players = args.seats;
+    config.players_may_pause = args.players_may_pause;
+    config.drop_after = args.drop_after;
+    config.max_input_bytes = args.max_input_bytes;
+    config.checksum_interval = args.checksum_interval;
+    config.snapshot_after = args.snapshot_after;
     Ok(Some(config))
 }
 

@@ -96,7 +96,7 @@ impl Runner {
         ops: &mut Ops,
         mut should_stop: impl FnMut(&mut Server) -> Result<bool, Error>,
     ) -> Result<Summary, Error> {
-        while !should_stop(&mut self.net[self.server])? && !self.server().is_closed() {
+        while !should_stop(&mut self.net[self.server])? && !self.is_drained() {
             let wait = if self.peer_count() == 0 { LONGEST_WAIT } else { self.until_tick().min(LONGEST_WAIT) };
             self.step(wait)?;
             ops.update(&mut self.net[self.server]);
@@ -157,6 +157,11 @@ impl Runner {
             self.step(self.until_tick().min(LONGEST_WAIT))?;
         }
         Ok(())
+    }
+
+    /// The library would go on to wait several seconds for a peer that does not answer its goodbye.
+    fn is_drained(&self) -> bool {
+        self.server().is_closed() || (self.server().is_draining() && self.peer_count() == 0)
     }
 
     fn peer_count(&self) -> u32 {

@@ -53,14 +53,15 @@ impl SchemaRules {
         Ok(Self { map, ranged_kinds, has_waiting_kinds })
     }
 
-    /// With no login and no tickets, the payload is all that tells a returning user from a stranger.
+    /// For a peer with no ticket, the payload is all that tells a returning user from a stranger.
     fn identify(&self, server: &mut Server, peer: PeerId) -> Result<Outcome> {
         let payload = server.peer_payload(peer)?;
-        if self.has_waiting_kinds && payload.len() > MAX_NAMING_BYTES {
+        let names_user = self.has_waiting_kinds && server.user(peer)?.is_none();
+        if names_user && payload.len() > MAX_NAMING_BYTES {
             let text = format!("your payload names your user; keep it within {MAX_NAMING_BYTES} bytes");
             return Ok(Outcome::Kick(peer, text));
         }
-        if self.has_waiting_kinds && !payload.is_empty() {
+        if names_user && !payload.is_empty() {
             let user: String = payload.iter().map(|byte| format!("{byte:02x}")).collect();
             server.set_user(peer, &user)?;
         }

@@ -231,6 +231,22 @@ fn the_table_has_turns_in_place_of_poses() {
 }
 
 #[test]
+fn the_flags_are_the_settings_of_the_map_that_a_client_enters() {
+    let flags = "--seats 3 --players-may-pause --drop-after 2.5 --max-input-bytes 9 --checksum-interval 0";
+    let (_server, address) = serve(&format!("--lockstep strict {flags} --snapshot-after 70"));
+    let stranger = Stranger::join(&address, false);
+    let config = eventually(|| {
+        let stranger = stranger.lock();
+        stranger.net[stranger.id].map_config()?.lockstep
+    });
+    let mut expected = LockstepConfig::default();
+    (expected.max_players, expected.players_may_pause, expected.max_input_bytes) = (3, true, 9);
+    (expected.drop_after, expected.checksum_interval) = (Duration::from_millis(2500), 0);
+    expected.snapshot_after = Some(70);
+    assert_eq!(config, expected);
+}
+
+#[test]
 fn flags_that_make_no_sense_together_get_one_line() {
     for (flags, words) in [
         ("--lockstep eager", "strict, optimistic"),
@@ -246,6 +262,8 @@ fn flags_that_make_no_sense_together_get_one_line() {
         ("--lockstep strict --turn-rate 0", "from 1 to 1000"),
         ("--lockstep strict --players-to-start 65", "from 1 to 64"),
         ("--lockstep strict --players-to-start 3 --max-peers 2", "never start"),
+        ("--lockstep strict --players-to-start 3 --seats 2", "over --seats"),
+        ("--players-may-pause", "--lockstep"),
         ("--lockstep strict --input-delay 21", "at most 20"),
     ] {
         run(&format!("serve --listen 127.0.0.1:0 --seconds 0.001 {flags}")).assert_one_line(2, words);

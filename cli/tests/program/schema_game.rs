@@ -6,10 +6,10 @@ use std::time::Duration;
 use rustix::process::Signal;
 use tickwire::{
     Channel, Client, ClientConfig, ClientEvent, ClientId, Denial, EntityId, Events, Kind, Loop, PeerId, Pose, Reason,
-    Schema, Spawn, Target, Value, Vec3,
+    Schema, Spawn, Target, Ticket, TicketKey, Value, Vec3,
 };
 
-use crate::harness::{Outcome, Process, eventually, run, serve};
+use crate::harness::{Folder, Outcome, Process, eventually, run, serve};
 use crate::schema_files::GAME;
 
 /// What the tests wait for that leaves no trace in a client's state.
@@ -37,8 +37,12 @@ impl Party {
     }
 
     fn connect(&mut self, payload: &str) -> ClientId {
+        self.connect_with(payload, None)
+    }
+
+    fn connect_with(&mut self, payload: &str, ticket: Option<Vec<u8>>) -> ClientId {
         let mut config = ClientConfig::default();
-        (config.schema, config.payload) = (Some(self.schema.clone()), payload.into());
+        (config.schema, config.payload, config.ticket) = (Some(self.schema.clone()), payload.into(), ticket);
         self.net.connect(&self.address, config).unwrap()
     }
 
@@ -194,6 +198,28 @@ fn entities_wait_for_their_user_and_expire_while_the_server_is_empty() {
     let wordy = party.connect(&"x".repeat(65));
     let text = "your payload names your user; keep it within 64 bytes";
     party.until_heard(wordy, &Heard::Ended(Reason::Kicked, text.into()));
+}
+
+#[test]
+fn a_tickets_user_is_that_user_whatever_its_payload() {
+    let (folder, backend) = (Folder::new(), TicketKey::from_bytes([7; 32]));
+    let key = folder.output("key server server.key").parse().unwrap();
+    let [key_file, journal] = ["server.key", "spent"].map(|name| folder.0.path().join(name).display().to_string());
+    let mut party =
+        Party::new(&format!("--key-file {key_file} --ticket-issuer {} --ticket-journal {journal}", backend.public()));
+    let join = |party: &mut Party, user, payload| {
+        let ticket = backend.sign(&Ticket::new(user, key, party.net.date() + 300)).unwrap();
+        let client = party.connect_with(payload, Some(ticket));
+        party.until(|party| party[client].is_ready());
+        client
+    };
+    let ann = join(&mut party, "ann", "red team");
+    let tent = party.spawn(ann, "tent", 0.0);
+    let cat = join(&mut party, "cat", "red team");
+    party.until(|party| party[cat].sees(tent));
+    assert_eq!(party[cat].owner(tent).unwrap(), party[ann].peer());
+    let ann = join(&mut party, "ann", "blue team");
+    party.until(|party| party.owns(ann, tent));
 }
 
 #[test]
