@@ -20,7 +20,7 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Gives how the client's lockstep map is doing, or null if it has none.</summary>
+        /// <summary>Gives how the client's lockstep map is doing, or its last one. With neither it is null.</summary>
         public TurnInfo? GetTurnInfo()
         {
             var value = new TwTurnInfo { size = (uint)sizeof(TwTurnInfo) };

@@ -107,6 +107,9 @@ namespace Tickwire
         /// <summary>Whether the entity is its owner's player.</summary>
         public bool IsPlayer => details.is_player != 0;
 
+        /// <summary>Whether the server has a player for this client already, which should then not spawn one.</summary>
+        public bool HasPlayer => details.has_player != 0;
+
         /// <summary>Whether requests to own the entity are denied.</summary>
         public bool IsLocked => details.is_locked != 0;
 

@@ -58,6 +58,9 @@ pub enum ClientEvent<'a> {
         map: MapId,
         /// The name in its settings.
         name: &'a str,
+        /// Whether the server had a player for this client then, such as one that waited for its user. A client that
+        /// spawns its own should not do so now.
+        has_player: bool,
     },
     /// The client has left a map, after a `Left` event for everything that it saw there.
     #[non_exhaustive]

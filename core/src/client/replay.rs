@@ -52,7 +52,11 @@ impl Client {
 
     pub(crate) fn play(&mut self, now: Time, Recording { info, config, follower }: Recording) {
         let (map, is_whole) = (MapId::from_bits(1), info.is_whole);
-        self.deferred.push_with(self.id, ClientEvent::MapEntered { map, name: "" }, info.map.as_bytes());
+        self.deferred.push_with(
+            self.id,
+            ClientEvent::MapEntered { map, name: "", has_player: false },
+            info.map.as_bytes(),
+        );
         self.deferred.push(self.id, ClientEvent::TurnsFollow { turn: Turn(0), snapshot: &[] });
         let config = MapConfig { name: info.map, lockstep: Some(config), ..MapConfig::default() };
         self.phase = Phase::Replaying(Box::new(Replay {

@@ -181,7 +181,7 @@ fn fields_after_a_message_are_passed_over() {
     let ((mut pair, peer), mut out) = (Pair::connected(), BitBuffer::default());
     let draining = Passage::Draining { time_left: Duration::from_secs(9), text: "soon".into() }.to_bytes();
     let map = pair.net[pair.server].create_map(MapConfig::default()).unwrap();
-    Notice::EnterMap(map, MapConfig::default()).write(&mut out);
+    Notice::EnterMap(map, false, MapConfig::default()).write(&mut out);
     for message in [&draining, out.bytes()] {
         pair.net[pair.server].send_anything(peer, Channel::RELIABLE, &[message, b"new fields"].concat());
     }
@@ -192,9 +192,9 @@ fn fields_after_a_message_are_passed_over() {
 
 #[test]
 fn a_new_reason_in_a_close_is_unknown_and_keeps_its_text() {
-    let (close, ending) = ([2, NEW_CODE, 3, b'w', b'h', b'y'], r#"reason: Unknown, text: "why" }"#);
+    let (close, ending) = ([2, NEW_CODE, 3, b'w', b'h', b'y'], r#"reason: Unknown, text: "why""#);
     let logs = [Pair::connected().0.forge_to_client(&close), Pair::connected().0.forge_to_server(&close)];
-    assert!(logs.iter().all(|log| log.len() == 1 && log[0].contains("Disconnected") && log[0].ends_with(ending)));
+    assert!(logs.iter().all(|log| log.len() == 1 && log[0].contains("Disconnected") && log[0].contains(ending)));
 }
 
 #[test]

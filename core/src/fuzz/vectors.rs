@@ -52,7 +52,7 @@ fn notices() -> [(&'static str, Notice); 7] {
     let config = MapConfig { name: "m".into(), view_radius: 8.0, view_margin: 0.5, bounds, ..MapConfig::default() };
     let (action, denial) = (PeerAction::Request, Some(Denial::Taken));
     [
-        ("enter_map", Notice::EnterMap(MAP, config)),
+        ("enter_map", Notice::EnterMap(MAP, true, config)),
         ("leave_map", Notice::LeaveMap),
         ("batch", Notice::Batch(Tick(100))),
         ("answer", Notice::Answer { entity: Some(ENTITY), action, denial }),

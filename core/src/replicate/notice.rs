@@ -38,7 +38,8 @@ pub(crate) struct RosterLine {
 }
 
 pub(crate) enum Notice {
-    EnterMap(MapId, MapConfig),
+    /// With whether the peer has a player already.
+    EnterMap(MapId, bool, MapConfig),
     LeaveMap,
     /// Records follow.
     Batch(Tick),
@@ -69,9 +70,10 @@ impl Notice {
     pub(crate) fn write(&self, out: &mut BitBuffer) {
         out.clear();
         match self {
-            Self::EnterMap(map, config) => {
+            Self::EnterMap(map, has_player, config) => {
                 out.write(ENTER_MAP, 8);
                 out.number(map.to_bits());
+                out.flag(*has_player);
                 config.write(out);
             }
             Self::LeaveMap => out.write(LEAVE_MAP, 8),
@@ -116,7 +118,7 @@ impl Notice {
 
     pub(crate) fn read(bits: &mut BitReader) -> Result<Self, Malformed> {
         Ok(match bits.read(8)? {
-            ENTER_MAP => Self::EnterMap(MapId::from_bits(bits.number()?), MapConfig::read(bits)?),
+            ENTER_MAP => Self::EnterMap(MapId::from_bits(bits.number()?), bits.flag()?, MapConfig::read(bits)?),
             LEAVE_MAP => Self::LeaveMap,
             TRUTH => {
                 let (entity, tick, is_ahead, gap) =

@@ -104,7 +104,9 @@ impl Server {
     fn change_map(&mut self, id: PeerId, map: Option<MapId>) {
         self.at_table_of(id, |table, outside| table.leave(id, outside));
         let config = map.and_then(|map| self.world.map_config(map).ok()).cloned();
-        self.notify(id, &map.zip(config).map_or(Notice::LeaveMap, |(map, config)| Notice::EnterMap(map, config)));
+        let has_player = self.world.viewer(id).is_ok_and(|viewer| viewer.player.is_some());
+        let entering = map.zip(config).map(|(map, config)| Notice::EnterMap(map, has_player, config));
+        self.notify(id, &entering.unwrap_or(Notice::LeaveMap));
         let Ok(peer) = self.peers.get_mut(id) else { return };
         peer.view.clear(peer.connection.control_end());
         peer.role.visits += 1;

@@ -77,7 +77,8 @@ pub enum TwEventType {
     Disconnected = 258,
     /// The server sent a message. Sets: channel, data.
     Message = 259,
-    /// The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
+    /// The client has been sent to a map. Load it, and say that the client is ready. Sets: map, has_player, and
+    /// text: its name.
     MapEntered = 260,
     /// The client has left its map. Sets: map.
     MapLeft = 261,

@@ -288,8 +288,10 @@ fn from_client(event: ClientEvent<'_>, extras: &mut Extras) -> TwEvent {
         ClientEvent::Suspended { .. } => TwEvent::new(Type::Suspended),
         ClientEvent::Resumed { .. } => TwEvent::new(Type::Resumed),
         ClientEvent::Message { channel, data, .. } => TwEvent::message(Type::Message, channel, data),
-        ClientEvent::MapEntered { map, name, .. } => {
-            TwEvent { map: map.to_bits(), text: extras.lender.text(name), ..TwEvent::new(Type::MapEntered) }
+        ClientEvent::MapEntered { map, name, has_player, .. } => {
+            let (text, details) =
+                (extras.lender.text(name), Details { has_player: has_player.into(), ..Details::NONE });
+            TwEvent { map: map.to_bits(), text, ..extras.event(Type::MapEntered, details) }
         }
         ClientEvent::MapLeft { map, .. } => TwEvent { map: map.to_bits(), ..TwEvent::new(Type::MapLeft) },
         ClientEvent::Entered {

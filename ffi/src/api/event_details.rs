@@ -67,8 +67,8 @@ pub struct TwEventDetails {
     pub is_own: u32,
     /// A flag: whether the replay's file ends in good order. If not, it was cut short after this turn.
     pub is_whole: u32,
-    /// Fills what would be padding.
-    pub reserved: u32,
+    /// A flag: whether the server has a player for this client already, which should then not spawn its own.
+    pub has_player: u32,
     /// How long a server that drains stays, at most.
     pub time_left_us: u64,
     /// The user that a peer which has gone was, or empty. Never null.
@@ -102,7 +102,7 @@ impl TwEventDetails {
         is_paused: 0,
         is_own: 0,
         is_whole: 0,
-        reserved: 0,
+        has_player: 0,
         time_left_us: 0,
         user: c"".as_ptr(),
     };

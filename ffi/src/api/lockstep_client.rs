@@ -83,7 +83,7 @@ pub unsafe extern "C" fn tw_turn_info_default(info: *mut TwTurnInfo, size: u32) 
     guard(|| unsafe { write_default(info, size, "info") })
 }
 
-/// Gives how the client's lockstep map is doing.
+/// Gives how the client's lockstep map is doing, or the last one that it was in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_client_get_turn_info(client: TwClient, info: *mut TwTurnInfo) -> TwStatus {
     with_client(client, |client| {

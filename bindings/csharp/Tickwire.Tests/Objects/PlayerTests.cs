@@ -170,6 +170,32 @@ namespace Tickwire.Tests
             Assert.Equal(1, host.Peers.Count);
         }
 
+        public static void AClientSpawnsNoPlayerWhileTheServerKeepsOneForIt()
+        {
+            int spawns = 0;
+            using var room = new Room(
+                session =>
+                {
+                    var kind = new Kind("player") { ClientSpawn = true, OnLeave = OnLeave.Wait };
+                    session.PlayerPrefab = new Prefab(kind, () => new NetworkIdentity(new Witness()));
+                    session.Denied += denial => throw new InvalidOperationException(denial.ToString());
+                    session.Spawned += it => spawns += it.IsServer ? 0 : 1;
+                },
+                isHost: false);
+            room.Host.PeerJoined += peer => room.Host.Server!.SetUser(peer, "ann");
+            NetEntityId player = room.Join().LocalPlayer!.Id;
+            NetworkSession client = room.Join();
+            Assert.Equal((player, 2), (client.LocalPlayer!.Id, spawns));
+
+            room.Host.Server!.EnterMap(client.LocalPeer, room.Host.Server.CreateMap());
+            room.Run(1);
+            Assert.Equal((player, 3), (client.LocalPlayer!.Id, spawns));
+            room.Host.Despawn(room.Host.Find(player)!);
+            room.Host.Server.EnterMap(client.LocalPeer, room.Host.Map);
+            room.Run(1);
+            Assert.That(client.LocalPlayer!.Id != player && room.Host.Objects.Count == 1, "a new one");
+        }
+
         public static void ASilenceAndItsEndAreHeardOnBothSides()
         {
             using var room = new Room(SetUp, isHost: false);

@@ -59,6 +59,23 @@ namespace Tickwire.Tests
             Assert.That(hit.Entity == screen.Id && hit.Distance is > 2.6f and < 2.8f, $"a hit behind: {hit.Distance}");
         }
 
+        public static void AHostHitsARiderWhereItShowsTheGuestsVehicle()
+        {
+            using var room = new Room(SetUp, loss: 0);
+            (NetworkSession host, NetworkSession guest) = (room.Host, room.Join());
+            Drone rider = room.Spawn<Drone>("drone"), vehicle = room.Spawn<Drone>("drone", owner: guest);
+            rider.Identity.SetParent(vehicle.Identity, NetPose.At(Vector3.UnitY));
+            host.Server!.SetHitboxes(rider.Id, Hitbox.Sphere("body", 0.3f));
+            Room.On(guest, vehicle).Lane = 5;
+            room.Run(2);
+            Vector3 shown = rider.Identity.MapPose.Position;
+            var ray = new NetRay(shown + (10 * Vector3.UnitY), -Vector3.UnitY, 20);
+            Assert.Equal((rider.Id, null), (host.CastRay(host.Map, null, ray)?.Entity, Present(host, ray)));
+
+            static NetEntityId? Present(NetworkSession host, NetRay ray) =>
+                host.Server!.CastRay(host.Map, null, ray)?.Entity;
+        }
+
         private static void SetUp(NetworkSession session)
         {
             session.Register(new Prefab("drone", () => new NetworkIdentity(new Drone())));

@@ -126,6 +126,12 @@ namespace Tickwire.Tests
             Assert.That(
                 shell.IsSpawned && !shell.HasAuthority && !dud.IsSpawned && client.Objects.Count == 1, "one object");
             Assert.Near(Room.At(2), shell.Pose);
+
+            Prefab crate = room.Host.FindPrefab("crate")!;
+            Assert.Throws<InvalidOperationException>(
+                () => room.Host.Spawn(crate, Room.At(0), new SpawnOptions { IsPredicted = true }));
+            room.Host.Spawn(crate, Room.At(0), new SpawnOptions { Replaces = (client.LocalPeer, NetEntityId.None) });
+            Assert.Equal(2, room.Host.Objects.Count);
         }
 
         public static void AChildRidesItsParentAndStaysWhenThatGoes()

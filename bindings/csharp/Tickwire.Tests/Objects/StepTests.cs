@@ -60,6 +60,57 @@ namespace Tickwire.Tests
             }
         }
 
+        public static void AServerReadsTheVelocityOfAStepAndNoneOnceItsOwnerIsSilent()
+        {
+            using var room = new Room(SetUp, isHost: false, loss: 0);
+            NetworkSession owner = room.Join(), other = room.Join();
+            Runner runner = room.Spawn<Runner>("runner", owner: owner), seen = Room.On(other, runner);
+            bool HaveSpeed(float speed) =>
+                Array.TrueForAll(new[] { runner, seen }, it => Math.Abs(it.Identity.Pose.Velocity.X - speed) < 0.3f);
+            Room.On(owner, runner).Controls = new Stick { Push = 1 };
+            room.Run(2);
+            Assert.That(HaveSpeed(6), "both to see it run");
+            room.Sessions.Remove(owner);
+            room.Run(1.5);
+            room.Sessions.Add(owner);
+            Assert.That(HaveSpeed(0), "both to see it stand");
+        }
+
+        public static void ControlsDoNotOutlastTheirOwnerOrTheirObject()
+        {
+            using var room = new Room(SetUp);
+            NetworkSession owner = room.Join();
+            Runner runner = room.Spawn<Runner>("runner", owner: owner), own = Room.On(owner, runner);
+            own.Controls = new Stick { Push = 1 };
+            runner.Identity.SetOwner(room.Host.LocalPeer);
+            runner.Controls = new Stick { Push = 1 };
+            room.Run(1);
+            Assert.Equal((0f, 1f), (own.Controls.Push, runner.Controls.Push));
+            room.Host.Despawn(runner.Identity);
+            Assert.Equal(0f, runner.Controls.Push);
+        }
+
+        public static void AnOwnerNeverShowsItsPlaceOnAParentAsOneInTheMap()
+        {
+            using var room = new Room(SetUp, isHost: false);
+            NetworkSession owner = room.Join();
+            Runner car = room.Spawn<Runner>("runner", x: 20), rider = room.Spawn<Runner>("runner", x: 30, owner);
+            NetworkIdentity own = Room.On(owner, rider).Identity;
+            for (int round = 0; round < 10; round++)
+            {
+                rider.Identity.SetParent(car.Identity, Room.At(0));
+                room.Run(1 + (round * 0.01));
+                rider.Identity.SetParent(null);
+                rider.Identity.Teleport(Room.At(30));
+                for (int frame = 0; frame < 80; frame++)
+                {
+                    room.Run(0.01);
+                    Assert.That(own.MapPose.Position.X is > 19.9f and < 30.1f, $"no visit to {own.MapPose.Position}");
+                }
+                Assert.Near(Room.At(30), own.MapPose);
+            }
+        }
+
         public static void APredictedBehaviourNeedsItsAuthority()
         {
             using var session = new NetworkSession();

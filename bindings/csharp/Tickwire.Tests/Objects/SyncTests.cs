@@ -34,8 +34,8 @@ namespace Tickwire.Tests
         {
             (SyncVar<int> one, SyncVar<int> other) = (new SyncVar<int>(3), new SyncVar<int>(3));
             Assert.Equal((true, false, true, false), (one == other, one != other, one == 3, one.Equals(other)));
-            other.Value = 4;
-            Assert.Equal((false, true, true), (one == other, one != other, one < other));
+            other.Value = 0;
+            Assert.Equal((false, true, true, false), (one == other, one > other, other == default, one == default));
 
             (SyncVar<string?> name, SyncVar<NetworkIdentity?> holder) = (new("ann"), new());
             Assert.Equal((true, false, true, false), (name == "ann", name == null, holder == null, null != holder));

@@ -283,7 +283,8 @@ namespace Tickwire
         /// </summary>
         Message = 259,
         /// <summary>
-        ///  The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
+        ///  The client has been sent to a map. Load it, and say that the client is ready. Sets: map, has_player, and
+        ///  text: its name.
         /// </summary>
         MapEntered = 260,
         /// <summary>

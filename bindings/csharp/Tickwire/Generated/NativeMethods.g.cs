@@ -931,7 +931,7 @@ namespace Tickwire.Interop
         internal static extern Status tw_turn_info_default(TwTurnInfo* info, uint size);
 
         /// <summary>
-        ///  Gives how the client's lockstep map is doing.
+        ///  Gives how the client's lockstep map is doing, or the last one that it was in.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_get_turn_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_get_turn_info(ulong client, TwTurnInfo* info);
@@ -2953,9 +2953,9 @@ namespace Tickwire.Interop
         /// </summary>
         public uint is_whole;
         /// <summary>
-        ///  Fills what would be padding.
+        ///  A flag: whether the server has a player for this client already, which should then not spawn its own.
         /// </summary>
-        public uint reserved;
+        public uint has_player;
         /// <summary>
         ///  How long a server that drains stays, at most.
         /// </summary>

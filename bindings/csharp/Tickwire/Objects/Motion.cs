@@ -25,6 +25,9 @@ namespace Tickwire
 
         public bool HasTeleported { get; set; }
 
+        /// <summary>On the server, the ticks since a predicted object's last step.</summary>
+        public long IdleTicks { get; set; }
+
         public static bool AreSame<T>(T left, T right)
             where T : unmanaged => MemoryMarshal.AsBytes(MemoryMarshal.CreateReadOnlySpan(ref left, 1))
                 .SequenceEqual(MemoryMarshal.AsBytes(MemoryMarshal.CreateReadOnlySpan(ref right, 1)));

@@ -12,6 +12,8 @@ namespace Tickwire
         void LoadInput(BitStream stream, Packer packer);
 
         void RunStep(float seconds);
+
+        void ClearControls();
     }
 
     /// <summary>
@@ -27,7 +29,10 @@ namespace Tickwire
     {
         [NonSerialized] private TInput loaded;
 
-        /// <summary>What the owner's next ticks send, unless <see cref="ReadInput"/> is overridden.</summary>
+        /// <summary>
+        /// What the owner's next ticks send, unless <see cref="ReadInput"/> is overridden. It is cleared when the
+        /// object is despawned, and when this side stops owning it.
+        /// </summary>
         [field: NonSerialized]
         public TInput Controls { get; set; }
 
@@ -46,6 +51,8 @@ namespace Tickwire
 
         void IPredicted.LoadInput(BitStream stream, Packer packer) =>
             loaded = InputCodec.Unpack(InputCodec.Shape.Transfer(stream, default, packer), packer);
+
+        void IPredicted.ClearControls() => Controls = default;
 
         void IPredicted.RunStep(float seconds) => Step(loaded, seconds);
 

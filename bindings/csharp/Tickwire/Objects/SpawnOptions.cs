@@ -19,11 +19,15 @@ namespace Tickwire
         public uint Group { get; set; }
 
         /// <summary>
-        /// On a client, whether it is only shown until the server spawns the real one. Send its id to the server.
+        /// On a client, whether it is only shown until the server spawns the real one. Send its id to the server. A
+        /// host cannot do this, and need not.
         /// </summary>
         public bool IsPredicted { get; set; }
 
-        /// <summary>On the server, the peer and the id of the predicted object that this is the real one for.</summary>
+        /// <summary>
+        /// On the server, the peer and the id of the predicted object that this is the real one for. With no id it
+        /// replaces nothing.
+        /// </summary>
         public (PeerId Peer, NetEntityId Predicted) Replaces { get; set; }
     }
 }

@@ -82,9 +82,9 @@ impl LocalWorld {
     /// `bits` is what follows the notice in its message.
     fn apply(&mut self, notice: Notice, bits: &mut BitReader, sink: &mut Sink) -> Result<(), Malformed> {
         match notice {
-            Notice::EnterMap(map, config) => {
+            Notice::EnterMap(map, has_player, config) => {
                 self.leave_map(sink);
-                sink.1.push_with(sink.0, ClientEvent::MapEntered { map, name: "" }, config.name.as_bytes());
+                sink.1.push_with(sink.0, ClientEvent::MapEntered { map, name: "", has_player }, config.name.as_bytes());
                 if let Some(config) = config.lockstep {
                     let (follower, uplink) =
                         (Follower::new(config, self.tick_rate), Uplink::new(self.now, self.visits, self.tick_rate));

@@ -370,7 +370,8 @@ enum TwEventType
     TW_EVENT_TYPE_DISCONNECTED = 258,
     /// The server sent a message. Sets: channel, data.
     TW_EVENT_TYPE_MESSAGE = 259,
-    /// The client has been sent to a map. Load it, and say that the client is ready. Sets: map, and text: its name.
+    /// The client has been sent to a map. Load it, and say that the client is ready. Sets: map, has_player, and
+    /// text: its name.
     TW_EVENT_TYPE_MAP_ENTERED = 260,
     /// The client has left its map. Sets: map.
     TW_EVENT_TYPE_MAP_LEFT = 261,
@@ -2178,8 +2179,8 @@ typedef struct TwEventDetails {
     uint32_t is_own;
     /// A flag: whether the replay's file ends in good order. If not, it was cut short after this turn.
     uint32_t is_whole;
-    /// Fills what would be padding.
-    uint32_t reserved;
+    /// A flag: whether the server has a player for this client already, which should then not spawn its own.
+    uint32_t has_player;
     /// How long a server that drains stays, at most.
     uint64_t time_left_us;
     /// The user that a peer which has gone was, or empty. Never null.
@@ -3175,7 +3176,7 @@ TwStatus tw_error_get_message(const char **message);
 /// Readies the struct for a call to fill in. `size` is `sizeof(TwTurnInfo)`.
 TwStatus tw_turn_info_default(struct TwTurnInfo *info, uint32_t size);
 
-/// Gives how the client's lockstep map is doing.
+/// Gives how the client's lockstep map is doing, or the last one that it was in.
 TwStatus tw_client_get_turn_info(TwClient client, struct TwTurnInfo *info);
 
 /// Gives how many turns to run in this frame, and at most `limit`. It spaces them evenly whatever the jitter, and gives

@@ -67,12 +67,12 @@ namespace Tickwire
         /// <summary>Gives the value.</summary>
         public static implicit operator T(SyncVar<T> variable) => variable.Value;
 
-        /// <summary>Compares the values. Against null, it says whether the value is null.</summary>
-        public static bool operator ==(SyncVar<T>? left, SyncVar<T>? right) => left is null || right is null
-            ? (left ?? right) is null or { Value: null }
-            : EqualityComparer<T>.Default.Equals(left.Value, right.Value);
+        /// <summary>Compares the values. Null and <c>default</c> stand for the type's default value.</summary>
+        public static bool operator ==(SyncVar<T>? left, SyncVar<T>? right) =>
+            EqualityComparer<T>.Default.Equals(
+                left is null ? default! : left.Value, right is null ? default! : right.Value);
 
-        /// <summary>Compares the values. Against null, it says whether the value is not null.</summary>
+        /// <summary>Says whether the values differ.</summary>
         public static bool operator !=(SyncVar<T>? left, SyncVar<T>? right) => !(left == right);
 
         /// <summary>Says whether it is the same field, so that one can be a key while its value changes.</summary>

@@ -155,12 +155,19 @@ namespace Tickwire
         private void OnOwnershipRequested(NetworkIdentity identity, PeerId peer)
         {
             (NetEntityId id, bool isAllowed) = (identity.Id, Allows(identity, peer));
-            Server!.AnswerRequest(peer, id, isAllowed);
-            identity.OwnerSetAt = Polls;
-            TakeOwner(identity, Server.GetOwner(id));
-            if (!isAllowed)
+            // The game's answer may have despawned it, or stopped the session.
+            if (identity.Id != id)
             {
-                denied.Raise(this, new DenialInfo(peer, id, PeerAction.Request, Denial.Declined));
+                return;
+            }
+            Server!.AnswerRequest(peer, id, isAllowed);
+            PeerId owner = Server.GetOwner(id);
+            identity.OwnerSetAt = Polls;
+            TakeOwner(identity, owner);
+            if (owner != peer)
+            {
+                Denial denial = isAllowed ? Denial.Taken : Denial.Declined;
+                denied.Raise(this, new DenialInfo(peer, id, PeerAction.Request, denial));
             }
         }
 

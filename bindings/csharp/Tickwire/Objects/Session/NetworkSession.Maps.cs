@@ -18,15 +18,15 @@ namespace Tickwire
         // Those that have loaded the map before the server has.
         private readonly List<PeerId> earlyPeers = new List<PeerId>();
         private TimeSpan loadedAt;
-        private bool isLoading, isNewlyLoaded, isPlayerParked;
+        private bool isLoading, isNewlyLoaded, serverHasOwnPlayer;
         private int loads;
 
         /// <summary>On the server, the map that newcomers are sent to. On a client, the one that it is in.</summary>
         public MapId Map { get; private set; }
 
         /// <summary>
-        /// Replaces the server's map. Its objects are despawned, but for those that survive a change and what is
-        /// attached to them, and its peers load the new one.
+        /// Replaces the server's map. Its peers load the new one. Its objects are despawned, but for those that survive
+        /// a change and what is attached to them, unless that belongs to the level.
         /// </summary>
         public void ChangeMap(MapConfig config)
         {
@@ -165,7 +165,7 @@ namespace Tickwire
                 Client.Ready(Map);
                 // The client of a replay is no peer.
                 bool isItsJob = Server == null && LocalPeer != PeerId.None && PlayerPrefab?.Kind.ClientSpawn == true;
-                Try(() => SpawnPlayer(LocalPeer, Map), isItsJob);
+                Try(() => SpawnPlayer(LocalPeer, Map), isItsJob && !serverHasOwnPlayer);
             }
             Array.ForEach(
                 earlyPeers.ToArray(), peer => Try(() => OnPeerReady(peer, Map), load == loads && peers.Contains(peer)));
@@ -215,7 +215,6 @@ namespace Tickwire
         private void Park(NetworkIdentity identity)
         {
             NetEntityId id = identity.Id;
-            isPlayerParked |= identity.IsLocalPlayer;
             Remove(identity, isKept: true);
             if (!identity.IsDestroyed)
             {
@@ -229,8 +228,7 @@ namespace Tickwire
 
         private void ExpireSurvivors()
         {
-            if ((survivors.Count > 0 || isPlayerParked) && !isLoading && Map != MapId.None
-                && Now - loadedAt > SurvivorWait)
+            if (survivors.Count > 0 && !isLoading && Map != MapId.None && Now - loadedAt > SurvivorWait)
             {
                 ReleaseSurvivors();
             }
@@ -243,7 +241,6 @@ namespace Tickwire
                 identity.Discard();
             }
             survivors.Clear();
-            isPlayerParked = false;
         }
     }
 }

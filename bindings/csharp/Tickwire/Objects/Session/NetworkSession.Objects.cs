@@ -91,6 +91,7 @@ namespace Tickwire
             if (identity.Entry.Authority == Authority.Predicted)
             {
                 predicted.Remove(identity);
+                ClearControls(identity);
             }
             while (identity.Children.Count > 0)
             {

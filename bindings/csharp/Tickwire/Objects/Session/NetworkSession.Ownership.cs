@@ -88,6 +88,10 @@ namespace Tickwire
             }
             if (previous != owner)
             {
+                if (previous != PeerId.None && previous == LocalPeer)
+                {
+                    ClearControls(identity);
+                }
                 identity.Tell(NetworkBehaviour.Callback.OwnerChanged, previous);
             }
         }

@@ -45,7 +45,8 @@ namespace Tickwire
             }
             if (player is object)
             {
-                player.OwnerSetAt = Polls;
+                // One that the game hands out stays where it is, even if it has waited for another since the last map.
+                (player.OwnerSetAt, player.IsAstray) = (Polls, player.IsAstray && player.IsPlayer);
                 TakeOwner(player, peer);
             }
         }
@@ -123,15 +124,8 @@ namespace Tickwire
             Move(player, map, SpawnPoint?.Invoke(peer) ?? player.MapPose);
         }
 
-        private void SpawnPlayer(PeerId peer, MapId map)
-        {
-            // A client's player that has survived the change of map is on its way back.
-            if (Server != null || !isPlayerParked)
-            {
-                var options = new SpawnOptions { Owner = peer, IsPlayer = true, Map = map };
-                SpawnNew(PlayerPrefab!, SpawnPoint?.Invoke(peer), options);
-            }
-        }
+        private void SpawnPlayer(PeerId peer, MapId map) => SpawnNew(
+            PlayerPrefab!, SpawnPoint?.Invoke(peer), new SpawnOptions { Owner = peer, IsPlayer = true, Map = map });
 
         private void ReportLocalPlayer()
         {

@@ -186,7 +186,8 @@ namespace Tickwire
             bool isSameParent = sample.Parent == (identity.Parent?.Id ?? NetEntityId.None);
             if (identity.HasAuthority)
             {
-                identity.Motion.Shown = Server == null && identity.IsStepped ? sample.Pose : identity.Motion.Shown;
+                // Its samples are a tick behind its parent.
+                identity.Motion.Shown = Server == null && identity.IsStepped && isSameParent ? sample.Pose : null;
                 return;
             }
             if (!isSameParent)

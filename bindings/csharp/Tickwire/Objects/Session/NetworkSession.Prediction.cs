@@ -17,6 +17,14 @@ namespace Tickwire
 
         private static bool IsSteppedHere(NetworkIdentity identity) => identity.HasAuthority && identity.IsStepped;
 
+        private static void ClearControls(NetworkIdentity identity)
+        {
+            foreach (NetworkBehaviour behaviour in identity.Behaviours)
+            {
+                (behaviour as IPredicted)?.ClearControls();
+            }
+        }
+
         private void Predict(TimeSpan now)
         {
             if (Server != null || predicted.Count == 0)
@@ -76,6 +84,10 @@ namespace Tickwire
             foreach (NetworkIdentity identity in all)
             {
                 identity.Motion.Previous = identity.Motion.Latest;
+                if (identity.IsStepped && ++identity.Motion.IdleTicks == 2 + (TickRate / 2))
+                {
+                    Halt(identity);
+                }
                 Attempt(identity, tick);
             }
             Return(all);
@@ -95,6 +107,16 @@ namespace Tickwire
                 }
             }
         }
+
+        /// <summary>Makes the pose of an object that has had no input for half a second say that it stands.</summary>
+        private void Halt(NetworkIdentity identity) => Try(() =>
+        {
+            NetPose last = ReadPose(identity.Id);
+            var still = new NetPose(last.Position, last.Rotation, Vector3.Zero, Vector3.Zero, last.Scale);
+            WritePose(identity.Id, still);
+            identity.Body.Show(still);
+            identity.Motion.Restart(still);
+        });
 
         private ReadOnlySpan<byte> GatherInput(NetworkIdentity identity)
         {
@@ -177,8 +199,9 @@ namespace Tickwire
             Vector3 velocity = motion.HasTeleported ? after.Velocity : (after.Position - before.Position) * TickRate;
             after = new NetPose(after.Position, after.Rotation, velocity, after.AngularVelocity, after.Scale);
             WritePose(id, after);
+            identity.Body.Show(after);
             CaptureChildren(identity);
-            (motion.Previous, motion.Latest) = (motion.HasTeleported ? after : before, after);
+            (motion.Previous, motion.Latest, motion.IdleTicks) = (motion.HasTeleported ? after : before, after, 0);
             if (Server == null)
             {
                 Client!.RecordInput(id, tick, input);

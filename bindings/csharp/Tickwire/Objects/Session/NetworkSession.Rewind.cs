@@ -54,13 +54,15 @@ namespace Tickwire
             return hits;
         }
 
-        private bool IsShownInPast(NetEntityId entity) => Find(entity) is { HasAuthority: false, IsInView: true };
+        /// <summary>A rider is where what it rides is shown, whoever moves the rider itself.</summary>
+        private static bool IsShownInPast(NetworkIdentity? identity) => identity is object
+            && (identity is { HasAuthority: false, IsInView: true } || IsShownInPast(identity.Parent));
 
         private void KeepTouched(ReadOnlySpan<Hit> hits, bool isPast)
         {
             foreach (ref readonly Hit hit in hits)
             {
-                if (IsShownInPast(hit.Entity) == isPast)
+                if (IsShownInPast(Find(hit.Entity)) == isPast)
                 {
                     touched.Add(hit);
                 }
@@ -74,7 +76,7 @@ namespace Tickwire
             for (int pass = 0; pass < MaxPasses && Server!.CastRay(map, viewpoint, rest) is Hit hit; pass++)
             {
                 gone += hit.Distance;
-                if (IsShownInPast(hit.Entity) == viewpoint.HasValue && !IsUnder(Find(hit.Entity), shooter))
+                if (IsShownInPast(Find(hit.Entity)) == viewpoint.HasValue && !IsUnder(Find(hit.Entity), shooter))
                 {
                     return new Hit(hit, gone);
                 }

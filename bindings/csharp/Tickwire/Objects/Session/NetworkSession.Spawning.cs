@@ -137,6 +137,11 @@ namespace Tickwire
         private void Enter(NetworkIdentity identity, KindEntry entry, SpawnOptions options)
         {
             RequireMembersOf(entry, identity);
+            if (options.IsPredicted && Server != null)
+            {
+                throw new InvalidOperationException(
+                    "A server has nothing to predict, a host's own player included. Check IsServer, and send no id.");
+            }
             if (options.Parent is object)
             {
                 RequireSpawned(options.Parent, nameof(options.Parent));

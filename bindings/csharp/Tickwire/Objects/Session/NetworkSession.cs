@@ -41,12 +41,13 @@ namespace Tickwire
         public Loop Loop { get; }
 
         /// <summary>
-        /// Its server, or null. Where the session or an object has a call for the same thing, use that: the session
-        /// does not hear of spawns, despawns, owners, players, parents, poses or variables that are set here.
+        /// Its server, or null. Where the session or an object has a call for the same thing, use that. This one
+        /// throws on a call that spawns, despawns, changes an owner, a player or a parent, moves an entity to a map or
+        /// removes a map. The session does not hear of poses or variables that are set here.
         /// </summary>
         public Server? Server { get; private set; }
 
-        /// <summary>The same for its client.</summary>
+        /// <summary>Its client, or null. The session does not hear of what is done to entities here.</summary>
         public Client? Client { get; private set; }
 
         /// <summary>Whether it has been started, and has not stopped.</summary>
