@@ -7,6 +7,9 @@ use super::peer::Peer;
 use crate::base::{Reason, Result, Time, check_range, truncate};
 use crate::link::{Farewell, Passage};
 
+/// How long after a drain's time what is queued is still delivered. A connection that is closing wakes this often.
+const GRACE: Duration = Duration::from_secs(5);
+
 pub(super) struct Drain {
     /// What the game has asked for since the loop last called. Only the loop knows the time.
     asked: Option<(Duration, String)>,
@@ -16,7 +19,7 @@ pub(super) struct Drain {
 impl Server {
     /// Starts to drain: takes no newcomers, raises `Draining` with `text`, cut to 512 bytes, on every client, and
     /// [`close`](Self::close)s after `time`, or as soon as there are no peers. A later call can only bring that forward.
-    /// `time` is at most 7 days.
+    /// `time` is at most 7 days. What is still queued for a peer 5 s after it is given up.
     pub fn drain(&mut self, time: Duration, text: &str) -> Result<()> {
         check_range("the time to drain", time, Duration::ZERO..=Duration::from_secs(7 * 86_400))?;
         let drain = self.drain.get_or_insert(Drain { asked: None, ends: Time::NEVER });
@@ -51,7 +54,11 @@ impl Server {
             peers.into_iter().for_each(|peer| self.send_passage(peer, &notice));
         }
         if self.drain_deadline() <= now {
+            let latest = self.drain.as_ref().map_or(now, |drain| drain.ends.max(now)) + GRACE;
             self.close();
+            for index in 0..self.peers.capacity() {
+                self.peers.at_mut(index).into_iter().for_each(|peer| peer.connection.close_by(latest));
+            }
         }
     }
 }

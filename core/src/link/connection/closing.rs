@@ -15,6 +15,8 @@ const FAREWELLS: u8 = 8;
 pub(super) struct Closing {
     pub(super) farewell: Farewell,
     phase: Phase,
+    /// What is still queued then is given up, however well it is going.
+    latest: Time,
 }
 
 enum Phase {
@@ -34,7 +36,7 @@ enum Phase {
 impl Closing {
     pub(super) fn deadline(&self, queued: usize) -> Time {
         match self.phase {
-            Phase::Draining { stuck_at, limit, .. } if queued > 0 => stuck_at.min(limit),
+            Phase::Draining { stuck_at, limit, .. } if queued > 0 => stuck_at.min(limit).min(self.latest),
             Phase::Saying { next, .. } => next,
             Phase::Asked | Phase::Draining { .. } => Time::ZERO,
         }
@@ -46,6 +48,11 @@ impl Connection {
     pub(crate) fn close(&mut self, farewell: Farewell) {
         self.begin_closing(farewell, Phase::Asked);
         self.released = true;
+    }
+
+    /// Limits how long a connection that is closing goes on delivering.
+    pub(crate) fn close_by(&mut self, latest: Time) {
+        self.closing.iter_mut().for_each(|closing| closing.latest = latest);
     }
 
     /// Starts to close, without waiting for what is queued.
@@ -67,7 +74,7 @@ impl Connection {
 
     fn begin_closing(&mut self, farewell: Farewell, phase: Phase) {
         if self.ending.is_none() {
-            self.closing.get_or_insert(Closing { farewell, phase });
+            self.closing.get_or_insert(Closing { farewell, phase, latest: Time::NEVER });
         }
     }
 
