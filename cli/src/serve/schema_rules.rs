@@ -12,7 +12,7 @@ use crate::error::Error;
 const OPEN_GROUPS: u32 = 255;
 /// The longest view radius that the library takes, in metres.
 const WHOLE_MAP: f32 = 1e12;
-/// A user is a payload in hexadecimal.
+/// A user takes two bytes for each of the payload.
 const MAX_NAMING_BYTES: usize = MAX_USER_BYTES / 2;
 
 /// `fixed`, and then as many more as the RPCs and the flags need.
@@ -62,7 +62,7 @@ impl SchemaRules {
             return Ok(Outcome::Kick(peer, text));
         }
         if names_user && !payload.is_empty() {
-            let user: String = payload.iter().map(|byte| format!("{byte:02x}")).collect();
+            let user = user_of(payload);
             server.set_user(peer, &user)?;
         }
         self.fit_view(server, peer)
@@ -76,6 +76,11 @@ impl SchemaRules {
         }
         Ok(Outcome::Done)
     }
+}
+
+/// Spells a payload in control characters, one for four bits, so that no payload can name a ticket's user.
+fn user_of(payload: &[u8]) -> String {
+    payload.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|bits| char::from(0x10 + bits)).collect()
 }
 
 /// An entity that is locked and has no owner is waiting for its user.
@@ -109,5 +114,19 @@ impl Rules for SchemaRules {
         };
         // These calls fail only for a peer that left in the same poll that brought its event.
         outcome.unwrap_or(Outcome::Done)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn payloads_name_different_users_and_none_that_a_backend_would() {
+        let users: BTreeSet<_> = (0..=u8::MAX).map(|byte| user_of(&[byte; MAX_NAMING_BYTES])).collect();
+        assert_eq!(users.len(), 256);
+        assert!(users.iter().all(|user| user.len() == MAX_USER_BYTES && user.chars().all(char::is_control)));
     }
 }

@@ -32,11 +32,7 @@ impl Table {
                 }
                 self.reconsider(peer, outside);
             }
-            // No turn is sealed in a pause, so one who comes back during it has no seat until it ends.
-            ToServer::Pause(_)
-                if !self.config.players_may_pause
-                    || self.seat(peer).or(self.seat_kept_for(peer, outside)).is_none() =>
-            {
+            ToServer::Pause(is_paused) if !self.may_set_paused(peer, is_paused, outside) => {
                 outside.deny(peer, PeerAction::Pause, Denial::NotAllowed);
             }
             ToServer::Pause(is_paused) => {
@@ -47,6 +43,12 @@ impl Table {
             }
         }
         Ok(0)
+    }
+
+    /// No turn is sealed in a pause, so a player who comes back during one has no seat until it has ended that.
+    fn may_set_paused(&self, peer: PeerId, is_paused: bool, outside: &impl Outside) -> bool {
+        let is_coming_back = || !is_paused && self.seat_kept_for(peer, outside).is_some();
+        self.config.players_may_pause && (self.seat(peer).is_some() || is_coming_back())
     }
 
     fn on_piece(

@@ -166,8 +166,10 @@ fn a_user_who_comes_back_during_a_pause_can_end_it_and_a_spectator_cannot() {
     game.user = Some("red");
     let back = game.join();
     game.bots[2].client().set_paused(false).unwrap();
+    game.bots[back].client().set_paused(true).unwrap();
     game.run(ms(2000));
     assert!(game.info().is_paused);
+    assert_eq!([back, 2].map(|bot| game.bots[bot].told("denied").len()), [1, 1]);
     game.bots[back].client().set_paused(false).unwrap();
     game.run_turns(40);
     assert_eq!(game.bots[1].story(), ["0 joined", "1 joined", "0 left", "0 returned"]);
