@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Reflection;
 
 namespace Tickwire.Generator.Tests
 {
@@ -8,14 +9,12 @@ namespace Tickwire.Generator.Tests
     {
         private static int Main()
         {
-            (string Name, Action Run)[] scenarios = new Action[]
-            {
-                ClassTests.EveryShapeOfClassCompilesWithNullableOnOrOff,
-                ClassTests.UnitysTypesCompileAndGoAsDotNetsDo,
-                ClassTests.TheOrderOfFilesDoesNotChangeTheSchema,
-                ClassTests.OnlyAnEditThatMattersWritesAPartAgain,
-                ClassTests.ACallReachesAnOverrideWithItsSettings,
-            }.Select(it => (it.Method.Name, it)).Concat(TypeTests.Scenarios).Concat(MisuseTests.Scenarios).ToArray();
+            (string Name, Action Run)[] scenarios = typeof(ClassTests)
+                .GetMethods(BindingFlags.Public | BindingFlags.Static)
+                .Select(method => (method.Name, method.CreateDelegate<Action>()))
+                .Concat(TypeTests.Scenarios)
+                .Concat(MisuseTests.Scenarios)
+                .ToArray();
             int failed = 0;
             foreach ((string name, Action run) in scenarios)
             {

@@ -87,7 +87,10 @@ namespace Tickwire
         public void SetSpectating(bool isSpectating) =>
             tw_client_set_spectating(Handle, isSpectating ? 1u : 0u).Check();
 
-        /// <summary>Asks the server to pause the map, or to resume it. Only a player may, if the map says so.</summary>
+        /// <summary>
+        /// Asks the server to pause the map, or to resume it. Only a player may, if the map says so. One that is on its
+        /// way back to its seat may resume it.
+        /// </summary>
         public void SetPaused(bool isPaused) => tw_client_set_paused(Handle, isPaused ? 1u : 0u).Check();
 
         /// <summary>

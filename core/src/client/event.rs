@@ -302,7 +302,7 @@ pub enum ClientEvent<'a> {
     /// The server is closing. The game goes on until then.
     #[non_exhaustive]
     Draining {
-        /// How long it stays, at most.
+        /// How long the game goes on at most, from when the server said this.
         time_left: Duration,
         /// What the server says, or nothing.
         text: &'a str,

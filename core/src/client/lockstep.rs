@@ -78,7 +78,8 @@ impl Client {
         turns.uplink.request(&ToServer::Spectate(is_spectating), link)
     }
 
-    /// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so.
+    /// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so. One that
+    /// is on its way back to its seat may resume it.
     pub fn set_paused(&mut self, is_paused: bool) -> Result<()> {
         let (turns, link) = self.at_table()?;
         turns.uplink.request(&ToServer::Pause(is_paused), link)

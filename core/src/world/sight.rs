@@ -78,7 +78,8 @@ impl World {
         }
     }
 
-    /// How much an entity matters to a peer: its kind's priority, falling to a ninth of that with distance.
+    /// How much an entity matters to a peer: its kind's priority, falling to a ninth of that with its root's distance.
+    /// The peer's own carrier is at none.
     pub(crate) fn importance(&self, viewer: usize, index: u32) -> f32 {
         let (sight, root) = (&self.sights[viewer], self.at(self.lineage(index).last().unwrap_or(index)));
         let distance = self.quantiser(root.kind).position(&root.state.pose).distance(sight.centre);

@@ -147,7 +147,8 @@ pub extern "C" fn tw_client_set_spectating(client: TwClient, is_spectating: u32)
     with_client(client, |client| Ok(client.set_spectating(flag(is_spectating, "is_spectating")?)?))
 }
 
-/// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so.
+/// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so. One that
+/// is on its way back to its seat may resume it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_client_set_paused(client: TwClient, is_paused: u32) -> TwStatus {
     with_client(client, |client| Ok(client.set_paused(flag(is_paused, "is_paused")?)?))

@@ -148,7 +148,7 @@ impl Default for TwLimits {
 }
 
 /// Sets how fast and where an entity's owner may move it, or with null goes back to its kind's limit. A move beyond
-/// that is denied, and the owner is put back.
+/// that raises a denial on the server, and the owner is put back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_server_set_limits(
     server: TwServer,

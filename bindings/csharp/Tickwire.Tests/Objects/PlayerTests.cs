@@ -196,6 +196,46 @@ namespace Tickwire.Tests
             Assert.That(client.LocalPlayer!.Id != player && room.Host.Objects.Count == 1, "a new one");
         }
 
+        public static void AClientGetsAPlayerWhenItsOwnGoesAsTheMapChanges()
+        {
+            using var room = new Room(
+                session => session.PlayerPrefab = new Prefab(
+                    new Kind("player") { ClientSpawn = true },
+                    () => new NetworkIdentity(new Witness()) { SurvivesMapChange = true }),
+                isHost: false,
+                loss: 0);
+            (NetworkSession host, MapId lobby) = (room.Host, room.Host.Map);
+            host.PeerReady += ready => (ready.Map == lobby ? host : null)?.ChangeMap(new MapConfig());
+            NetworkSession client = room.Join();
+            room.Run(0.5);
+            Assert.Equal((client.LocalPlayer!.Id, 1), (host.GetPlayer(client.LocalPeer)!.Id, host.Objects.Count));
+
+            host.ChangeMap(new MapConfig());
+            host.Despawn(host.Objects[0]);
+            room.Run(6);
+            Assert.Equal((client.LocalPlayer!.Id, 1), (host.GetPlayer(client.LocalPeer)!.Id, host.Objects.Count));
+
+            host.ChangeMap(new MapConfig());
+            room.Run(1);
+            host.Despawn(host.Objects[0]);
+            room.Run(6);
+            Assert.Equal(0, host.Objects.Count);
+        }
+
+        public static void AHostPicksUpAndLocksAsAGuestDoes()
+        {
+            using var room = new Room(SetUp);
+            foreach (NetworkSession side in new[] { room.Host, room.Join() })
+            {
+                NetworkIdentity item = Room.On(side, room.Spawn<Witness>("player")).Identity;
+                item.RequestOwnership();
+                item.SetLocked(true);
+                item.SetParent(side.LocalPlayer);
+                room.Run(1);
+                Assert.Equal((true, true, side.LocalPlayer!.Id), (item.IsOwner, item.IsLocked, item.Parent!.Id));
+            }
+        }
+
         public static void ASilenceAndItsEndAreHeardOnBothSides()
         {
             using var room = new Room(SetUp, isHost: false);

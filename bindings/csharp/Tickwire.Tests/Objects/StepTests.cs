@@ -111,6 +111,23 @@ namespace Tickwire.Tests
             }
         }
 
+        public static void BoardingInAStepOrLeavingTheGameIsNoMovement()
+        {
+            using var room = new Room(SetUp, isHost: false, loss: 0);
+            NetworkSession owner = room.Join();
+            Runner car = room.Spawn<Runner>("runner", x: 20), rider = room.Spawn<Runner>("runner", x: 20, owner);
+            room.Host.SetPlayer(owner.LocalPeer, rider.Identity);
+            rider.ToBoard = car.Identity;
+            room.Until(() => rider.Identity.Parent is object);
+            Assert.Equal(Vector3.Zero, rider.Identity.Pose.Velocity);
+
+            Room.On(owner, rider).Controls = new Stick { Push = 1 };
+            room.Until(() => rider.Identity.Pose.Velocity.X > 5);
+            owner.Stop();
+            room.Until(() => rider.Owner == PeerId.None);
+            Assert.Equal(Vector3.Zero, rider.Identity.Pose.Velocity);
+        }
+
         public static void APredictedBehaviourNeedsItsAuthority()
         {
             using var session = new NetworkSession();
@@ -120,7 +137,7 @@ namespace Tickwire.Tests
         }
 
         private static void SetUp(NetworkSession session) => session.Register(new Prefab(
-            new Kind("runner") { Pose = { Authority = Authority.Predicted } }, () =>
+            new Kind("runner") { OnLeave = OnLeave.Keep, Pose = { Authority = Authority.Predicted } }, () =>
                 new NetworkIdentity(new Runner())));
 
         private struct Stick
@@ -136,9 +153,14 @@ namespace Tickwire.Tests
 
             public float Wall = float.MaxValue;
             public int Effects, Replays;
+            public NetworkIdentity? ToBoard;
 
             protected override void Step(Stick input, float seconds)
             {
+                if (ToBoard is object && Identity.Parent is null)
+                {
+                    Identity.SetParent(ToBoard);
+                }
                 Vector3 next = Identity.Pose.Position + (Vector3.UnitX * (input.Push * 6 * seconds));
                 if (input.Push != 0 && next.X < Wall + 0.01f)
                 {

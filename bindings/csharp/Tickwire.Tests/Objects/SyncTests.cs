@@ -41,6 +41,23 @@ namespace Tickwire.Tests
             Assert.Equal((true, false, true, false), (name == "ann", name == null, holder == null, null != holder));
         }
 
+        public static void WhatAnOwnerHasNamedFollowsItsObjectOutOfViewAndBack()
+        {
+            using var room = new Room(
+                it => it.Register(new Prefab("wisher", () => new NetworkIdentity(new Wisher()))).PoolSize = 2);
+            NetworkSession owner = room.Join();
+            Wisher own = Room.On(owner, room.Spawn<Wisher>("wisher", owner: owner));
+            Wisher item = room.Spawn<Wisher>("wisher");
+            own.Wish.Value = Room.On(owner, item);
+            room.Host.Server!.SetOverride(owner.LocalPeer, item.Id, false);
+            room.Run();
+            room.Spawn<Wisher>("wisher");
+            Assert.That(own.Wish.Value is null, "none, and not the object that the pool has used again");
+            room.Host.Server.SetOverride(owner.LocalPeer, item.Id, null);
+            room.Run();
+            Assert.Equal(item.Id, own.Wish.Value?.Id);
+        }
+
         public static void AListAndADictionaryRaiseTheSameChangesOnEverySide()
         {
             using var room = new Room(SetUp);
@@ -120,6 +137,12 @@ namespace Tickwire.Tests
 
         private static void SetUp(NetworkSession session) =>
             session.Register(new Prefab("hero", () => new NetworkIdentity(new Hero())));
+
+        private sealed partial class Wisher : NetworkBehaviour
+        {
+            [Sync(Writer = Writer.Owner)]
+            public readonly SyncVar<Wisher?> Wish = new SyncVar<Wisher?>();
+        }
 
         private sealed partial class Hero : Witness
         {

@@ -976,7 +976,8 @@ namespace Tickwire.Interop
         internal static extern Status tw_client_set_spectating(ulong client, uint is_spectating);
 
         /// <summary>
-        ///  Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so.
+        ///  Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so. One that
+        ///  is on its way back to its seat may resume it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_client_set_paused", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_client_set_paused(ulong client, uint is_paused);
@@ -1177,7 +1178,7 @@ namespace Tickwire.Interop
 
         /// <summary>
         ///  Sets how fast and where an entity's owner may move it, or with null goes back to its kind's limit. A move beyond
-        ///  that is denied, and the owner is put back.
+        ///  that raises a denial on the server, and the owner is put back.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tw_server_set_limits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status tw_server_set_limits(ulong server, ulong entity, TwLimits* limits);

@@ -3200,7 +3200,8 @@ TwStatus tw_client_supply_snapshot(TwClient client, const uint8_t *data, uint32_
 /// after being dropped. It holds until the client changes maps.
 TwStatus tw_client_set_spectating(TwClient client, uint32_t is_spectating);
 
-/// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so.
+/// Asks the server to pause the map, or to resume it. Only a player may, and only if the map says so. One that
+/// is on its way back to its seat may resume it.
 TwStatus tw_client_set_paused(TwClient client, uint32_t is_paused);
 
 /// Fills in the default settings. `size` is `sizeof(TwLockstepConfig)`.
@@ -3432,7 +3433,7 @@ TwStatus tw_client_set_poses_at(TwClient client,
 TwStatus tw_limits_default(struct TwLimits *limits, uint32_t size);
 
 /// Sets how fast and where an entity's owner may move it, or with null goes back to its kind's limit. A move beyond
-/// that is denied, and the owner is put back.
+/// that raises a denial on the server, and the owner is put back.
 TwStatus tw_server_set_limits(TwServer server, TwEntityId entity, const struct TwLimits *limits);
 
 /// Creates a loop on the real network. A null `config` gives the defaults.

@@ -16,7 +16,7 @@ namespace Tickwire
         private long currentAt = -1;
 
         // How many objects the session had removed when this was last read whole.
-        private long removals;
+        private long turnover;
 
         private protected SyncMember()
         {
@@ -67,7 +67,7 @@ namespace Tickwire
         internal void Reload(bool silent)
         {
             NetworkSession session = Session!;
-            (currentAt, removals) = (session.Polls, session.Removals);
+            (currentAt, turnover) = (session.Polls, session.Turnover);
             Value value = session.ReadVariable(Identity!.Id, Id);
             if (value.Tag != ValueTag.None)
             {
@@ -91,11 +91,12 @@ namespace Tickwire
         private protected abstract void Apply(in NetEvent change, Packer packer);
 
         /// <summary>
-        /// The server gets no event when an object that it names is despawned, and perhaps used again.
+        /// A writer gets no event when an object that it has named is despawned, and perhaps used again.
         /// </summary>
         private protected void Refresh()
         {
-            if (NamesEntities && Identity!.IsServer && removals != Session!.Removals)
+            if (NamesEntities && (Identity!.IsServer || (Identity.IsOwner && Settings.Writer == Writer.Owner))
+                && turnover != Session!.Turnover)
             {
                 Reload(silent: true);
             }

@@ -49,7 +49,7 @@ namespace Tickwire
                     break;
                 // Before a hand-off in the same poll, the client is on the next server already, whose ids are others.
                 case NetEventType.MapEntered when place > handedOffAt:
-                    (Map, serverHasOwnPlayer) = (next.Map, next.HasPlayer);
+                    (Map, isPlayerAwaited) = (next.Map, next.HasPlayer);
                     LoadLevel(next.Text);
                     break;
                 case NetEventType.MapLeft:

@@ -6,6 +6,9 @@ namespace Tickwire
     // Acting on a server's events. A host's objects follow these alone.
     public sealed partial class NetworkSession
     {
+        // Objects of this poll whose entities had gone before they were made.
+        private readonly List<NetEntityId> fleeting = new List<NetEntityId>();
+
         private void HandleAsServer(in NetEvent next)
         {
             switch (next.Type)
@@ -127,7 +130,7 @@ namespace Tickwire
 
         private void OnPeerSpawned(PeerId peer, NetEntityId id, KindEntry entry)
         {
-            // One that its client has despawned again already still gets an object, for the calls in between.
+            // One that has been despawned again already still gets an object, for the calls in between.
             Value prefabName = ReadVariable(id, entry.PrefabVariable);
             bool isThere = prefabName.Tag != ValueTag.None;
             EntityInfo info = isThere ? Server!.GetEntityInfo(id) : default;
@@ -139,6 +142,7 @@ namespace Tickwire
             NetworkIdentity identity = Instantiate(entry, isThere ? prefabName : "");
             identity.Map = info.Map;
             Add(identity, id, entry, peer, info.IsPlayer);
+            (isThere ? null : fleeting)?.Add(id);
             Settle(identity, Find(info.Parent), isThere ? ReadPose(id) : identity.Pose);
             foreach (SyncMember variable in identity.Members.Variables)
             {
@@ -150,6 +154,19 @@ namespace Tickwire
                 variable.Reload(silent: true);
             }
             Announce(identity);
+        }
+
+        /// <summary>No event follows for an entity that went with a map which a handler removed.</summary>
+        private void RemoveFleeting()
+        {
+            foreach (NetEntityId id in fleeting)
+            {
+                if (Server != null && Find(id) is NetworkIdentity identity)
+                {
+                    Remove(identity);
+                }
+            }
+            fleeting.Clear();
         }
 
         private void OnOwnershipRequested(NetworkIdentity identity, PeerId peer)

@@ -69,7 +69,8 @@ namespace Tickwire
         }
 
         /// <summary>
-        /// Raised on the server when it and a peer have both loaded a map, after any player was spawned.
+        /// Raised on the server when it and a peer have both loaded a map, after the server has spawned or
+        /// placed its player. One that the client spawns comes later.
         /// </summary>
         public event Action<ReadyInfo> PeerReady
         {

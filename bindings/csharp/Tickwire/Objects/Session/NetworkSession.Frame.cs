@@ -103,6 +103,7 @@ namespace Tickwire
                     PassOn(next);
                 }
             }
+            RemoveFleeting();
             ReviewOwnDrain();
             (Reason Reason, string Text)? end = client == Client ? ending : null;
             ending = null;
@@ -163,7 +164,7 @@ namespace Tickwire
                     HandleAsClient(events, place);
                 }
             }
-            catch (TickwireException error) when (error.Status is Status.UnknownPeer or Status.UnknownEntity)
+            catch (TickwireException error) when (IsGone(error))
             {
                 // It has gone since, and the event that says so follows.
             }

@@ -8,7 +8,7 @@ namespace Tickwire
     public sealed partial class NetworkSession
     {
         /// <summary>
-        /// How long a client keeps such an object once it has loaded the next map, if that does not come.
+        /// How long a client that has loaded a map waits for such an object, or for the player that it was promised.
         /// </summary>
         private static readonly TimeSpan SurvivorWait = TimeSpan.FromSeconds(5);
 
@@ -18,7 +18,7 @@ namespace Tickwire
         // Those that have loaded the map before the server has.
         private readonly List<PeerId> earlyPeers = new List<PeerId>();
         private TimeSpan loadedAt;
-        private bool isLoading, isNewlyLoaded, serverHasOwnPlayer;
+        private bool isLoading, isNewlyLoaded;
         private int loads;
 
         /// <summary>On the server, the map that newcomers are sent to. On a client, the one that it is in.</summary>
@@ -56,6 +56,7 @@ namespace Tickwire
             {
                 try
                 {
+                    DropUnheardPlayer(server, peer, old);
                     server.EnterMap(peer, next);
                 }
                 catch (TickwireException error) when (error.Status == Status.QueueFull)
@@ -163,9 +164,7 @@ namespace Tickwire
             if (load == loads && !isClosing && Client?.Map == Map)
             {
                 Client.Ready(Map);
-                // The client of a replay is no peer.
-                bool isItsJob = Server == null && LocalPeer != PeerId.None && PlayerPrefab?.Kind.ClientSpawn == true;
-                Try(() => SpawnPlayer(LocalPeer, Map), isItsJob && !serverHasOwnPlayer);
+                SpawnOwnPlayer();
             }
             Array.ForEach(
                 earlyPeers.ToArray(), peer => Try(() => OnPeerReady(peer, Map), load == loads && peers.Contains(peer)));
@@ -228,9 +227,11 @@ namespace Tickwire
 
         private void ExpireSurvivors()
         {
-            if (survivors.Count > 0 && !isLoading && Map != MapId.None && Now - loadedAt > SurvivorWait)
+            if ((survivors.Count > 0 || isPlayerAwaited) && !isLoading && Map != MapId.None
+                && Now - loadedAt > SurvivorWait)
             {
                 ReleaseSurvivors();
+                StopAwaitingPlayer();
             }
         }
 

@@ -13,7 +13,8 @@ namespace Tickwire
         /// <summary>The spawned objects, in no particular order. Spawning and despawning change it.</summary>
         public IReadOnlyList<NetworkIdentity> Objects => objects;
 
-        internal long Removals { get; private set; }
+        /// <summary>Rises whenever an id may have stopped naming an object here, or started to again.</summary>
+        internal long Turnover { get; private set; }
 
         /// <summary>Gives the spawned object with an id, or null.</summary>
         public NetworkIdentity? Find(NetEntityId id) =>
@@ -28,6 +29,7 @@ namespace Tickwire
             (identity.Session, identity.Id, identity.Entry, identity.Owner) = (this, id, entry, owner);
             (identity.IsInView, identity.IsForeseen, identity.Index) = (false, false, objects.Count);
             identity.IsVisible = Server == null;
+            Turnover += Server == null ? 1 : 0;
             objects.Add(identity);
             byId[(ulong)id] = identity;
             if (entry.Authority == Authority.Predicted)
@@ -45,7 +47,7 @@ namespace Tickwire
             identity.ReviewAuthority(isNew: true);
             identity.Body.Place(pose);
             identity.Motion.Restart(pose);
-            identity.Motion.SentChildren = Array.Empty<ChildPose>();
+            (identity.Motion.SentChildren, identity.Motion.IdleTicks) = (Array.Empty<ChildPose>(), 0);
         }
 
         private void Announce(NetworkIdentity identity)
@@ -83,7 +85,7 @@ namespace Tickwire
             }
             identity.AtDespawn?.Invoke();
             (identity.AtDespawn, identity.IsAstray, identity.IsDeserted) = (null, false, false);
-            Removals++;
+            Turnover++;
             NetworkIdentity last = objects[identity.Index] = objects[^1];
             last.Index = identity.Index;
             objects.RemoveAt(objects.Count - 1);

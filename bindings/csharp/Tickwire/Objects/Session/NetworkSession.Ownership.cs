@@ -24,10 +24,24 @@ namespace Tickwire
             }
         }
 
-        /// <summary>A host asks as any client does, so that the same rules apply.</summary>
-        internal void RequestOwnership(NetworkIdentity identity) =>
-            (Client ?? throw new InvalidOperationException("A server has no player to own it. Call SetOwner."))
-                .RequestOwnership(identity.Id);
+        /// <summary>
+        /// A host asks as any client does, so that the same rules apply. What is sure to be granted it takes at once,
+        /// or a lock that it sets next would come first and deny its own request.
+        /// </summary>
+        internal void RequestOwnership(NetworkIdentity identity)
+        {
+            Client client =
+                Client ?? throw new InvalidOperationException("A server has no player to own it. Call SetOwner.");
+            if (Server != null && identity.Entry.Prefab.Kind.Requests == Requests.Grant
+                && IsSeenByOwnPlayer(identity) && !IsLocked(identity))
+            {
+                SetOwner(identity, LocalPeer);
+            }
+            else
+            {
+                client.RequestOwnership(identity.Id);
+            }
+        }
 
         internal bool IsLocked(NetworkIdentity identity)
         {
@@ -88,6 +102,11 @@ namespace Tickwire
             }
             if (previous != owner)
             {
+                identity.Motion.IdleTicks = 0;
+                if (Server != null && wasStepped && identity.IsDeserted)
+                {
+                    Halt(identity);
+                }
                 if (previous != PeerId.None && previous == LocalPeer)
                 {
                     ClearControls(identity);
@@ -102,6 +121,8 @@ namespace Tickwire
             identity.Attach(Find(parent));
             identity.Body.Place(pose);
             identity.Motion.Restart(pose);
+            // A step that does this must not take the change of parent for movement.
+            identity.Motion.HasTeleported = true;
         }
     }
 }

@@ -10,6 +10,9 @@ namespace Tickwire
         private readonly Handlers<Action<NetworkIdentity?>> localPlayerChanged = new();
         private NetEntityId reportedPlayer;
 
+        // The server had a player for this client when it sent that to its map, and that has yet to come into view.
+        private bool isPlayerAwaited;
+
         /// <summary>
         /// Raised with the new <see cref="LocalPlayer"/>, or null, at the end of the next <see cref="Receive"/>. A stop
         /// raises only <see cref="Disconnected"/>.
@@ -67,6 +70,7 @@ namespace Tickwire
                     former.PlayerOf = PeerId.None;
                 }
                 players[(ulong)identity.Owner] = identity;
+                isPlayerAwaited &= !identity.IsOwner;
             }
         }
 
@@ -122,6 +126,35 @@ namespace Tickwire
         {
             player.IsAstray = false;
             Move(player, map, SpawnPoint?.Invoke(peer) ?? player.MapPose);
+        }
+
+        /// <summary>
+        /// A player whose spawn is still among the events goes with its map, so its client must not wait for it.
+        /// </summary>
+        private void DropUnheardPlayer(Server server, PeerId peer, MapId map)
+        {
+            NetEntityId player = server.GetPeerInfo(peer).Player;
+            if (player != NetEntityId.None && Find(player) is null && server.GetEntityInfo(player).Map == map)
+            {
+                server.OfSession!.Despawn(player);
+            }
+        }
+
+        private void SpawnOwnPlayer()
+        {
+            // The client of a replay is no peer.
+            bool isItsJob = Server == null && LocalPeer != PeerId.None && PlayerPrefab?.Kind.ClientSpawn == true;
+            Try(() => SpawnPlayer(LocalPeer, Map), isItsJob && !isPlayerAwaited);
+        }
+
+        /// <summary>The server may have despawned it while this client was loading.</summary>
+        private void StopAwaitingPlayer()
+        {
+            if (isPlayerAwaited)
+            {
+                isPlayerAwaited = false;
+                SpawnOwnPlayer();
+            }
         }
 
         private void SpawnPlayer(PeerId peer, MapId map) => SpawnNew(

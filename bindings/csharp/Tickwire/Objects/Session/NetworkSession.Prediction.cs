@@ -108,7 +108,7 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Makes the pose of an object that has had no input for half a second say that it stands.</summary>
+        /// <summary>Makes the pose of an object whose inputs have stopped say that it stands.</summary>
         private void Halt(NetworkIdentity identity) => Try(() =>
         {
             NetPose last = ReadPose(identity.Id);

@@ -78,7 +78,7 @@ namespace Tickwire
 
         /// <summary>
         /// Says where a peer's player starts, and where it goes in each new map. Without this, it is where its prefab
-        /// makes it.
+        /// makes it. A client that spawns its own player asks this for that, and the server asks for the rest.
         /// </summary>
         public Func<PeerId, NetPose>? SpawnPoint { get; set; }
 
@@ -283,6 +283,7 @@ namespace Tickwire
             ForgetLevel();
             ReleaseSurvivors();
             ownSpawns.Clear();
+            isPlayerAwaited = false;
         }
 
         private void Release()
