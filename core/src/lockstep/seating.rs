@@ -117,8 +117,8 @@ impl Seating {
         self.own(who).filter(|&seat| self.peer(seat).is_none())
     }
 
-    /// A peer gets the seat that it had before. A stranger gets one that nobody has had, while there are such, and never
-    /// one that is `kept` for its last holder.
+    /// A peer gets the seat that it had before. A stranger gets one that nobody has had, while there are such, and
+    /// never one that is `kept` for its last holder.
     pub(super) fn vacancy(&self, who: (PeerId, Option<&str>), max_players: u32, kept: Seats) -> Option<Seat> {
         let free = self.those(|chair| chair.state == State::Free);
         let unused = (self.0.len() < max_players as usize).then_some(Seat(self.0.len() as u8));

@@ -54,11 +54,17 @@ impl Server {
             peers.into_iter().for_each(|peer| self.send_passage(peer, &notice));
         }
         if self.drain_deadline() <= now {
-            let latest = self.drain.as_ref().map_or(now, |drain| drain.ends.max(now)) + GRACE;
             self.close();
-            for index in 0..self.peers.capacity() {
-                self.peers.at_mut(index).into_iter().for_each(|peer| peer.connection.close_by(latest));
-            }
+        }
+    }
+
+    /// Keeps the goodbyes of a server that closes from outlasting its drain.
+    pub(super) fn limit_goodbyes(&mut self) {
+        let Some(drain) = &self.drain else { return };
+        let asked = drain.asked.as_ref().map_or(Time::NEVER, |&(time, _)| self.now + time);
+        let latest = drain.ends.min(asked).max(self.now) + GRACE;
+        for index in 0..self.peers.capacity() {
+            self.peers.at_mut(index).into_iter().for_each(|peer| peer.connection.close_by(latest));
         }
     }
 }

@@ -67,6 +67,7 @@ impl Server {
     pub fn close(&mut self) {
         self.closing = true;
         self.put_out_all(&Reason::ServerClosed.into(), |_| true);
+        self.limit_goodbyes();
     }
 
     /// Whether [`close`](Self::close) has finished.

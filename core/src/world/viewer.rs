@@ -207,7 +207,7 @@ impl World {
         self.sights[index].has_carrier = root.is_some();
     }
 
-    /// The root that the entity which a peer's view follows is attached to. It is in range even where its origin is not.
+    /// The root above the entity that a peer's view follows. It is in range even where its origin is not.
     #[inline]
     pub(super) fn carrier(&self, viewer: usize) -> Option<EntityId> {
         self.sights[viewer].has_carrier.then(|| self.viewers[viewer].as_ref()?.carrier).flatten()

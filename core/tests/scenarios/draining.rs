@@ -41,14 +41,19 @@ fn a_draining_server_closes_as_soon_as_its_last_player_leaves() {
 
 #[test]
 fn a_slow_download_holds_a_drain_up_for_five_seconds_and_no_more() {
-    let mut town = Town::simulated(1, link(0.0, 20, 0));
-    let server = town.server(None, ServerConfig::default());
-    let player = town.dial(server, ClientConfig::default());
-    let peer = town[server].server().peers().next().unwrap();
-    town[server].server().set_bytes_per_second(peer, Some(5000)).unwrap();
-    town[server].server().send(peer, Channel::RELIABLE, &vec![7; 600_000]).unwrap();
-    town[server].server().drain(ms(2000), "").unwrap();
-    let time = town.run_until(|town| town[server].server().is_closed());
-    assert!(time >= ms(7000) && time < ms(8000), "{time:?}");
-    assert_eq!(town[player].log.last().unwrap(), "disconnected server_closed");
+    for is_closed_early in [false, true] {
+        let mut town = Town::simulated(1, link(0.0, 20, 0));
+        let server = town.server(None, ServerConfig::default());
+        let player = town.dial(server, ClientConfig::default());
+        let peer = town[server].server().peers().next().unwrap();
+        town[server].server().set_bytes_per_second(peer, Some(5000)).unwrap();
+        town[server].server().send(peer, Channel::RELIABLE, &vec![7; 600_000]).unwrap();
+        town[server].server().drain(ms(2000), "").unwrap();
+        if is_closed_early {
+            town[server].server().close();
+        }
+        let time = town.run_until(|town| town[server].server().is_closed());
+        assert!(time >= ms(7000) && time < ms(8000), "{time:?}");
+        assert_eq!(town[player].log.last().unwrap(), "disconnected server_closed");
+    }
 }

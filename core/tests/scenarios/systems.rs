@@ -91,7 +91,8 @@ fn is_isolated(setup: &str, hosts: &str) -> bool {
     let name = std::thread::current().name().unwrap().to_owned();
     if !isolated().arg("true").output().expect("unshare is on PATH").status.success() {
         // The test runner would hide what `eprintln` writes.
-        writeln!(std::io::stderr(), "{name} was SKIPPED: this machine does not allow namespaces").unwrap();
+        let notice = format!("{name} was SKIPPED: this machine does not allow namespaces\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
         return false;
     }
     let mut command = isolated();
