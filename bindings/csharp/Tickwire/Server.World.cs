@@ -135,8 +135,10 @@ namespace Tickwire
         /// Moves an entity away from any parent and, with its descendants, to a pose in a map. They keep their ids,
         /// owners, variables and buffered calls, and lose their scene keys.
         /// </summary>
-        public void MoveEntity(NetEntityId entity, MapId map, NetPose pose) =>
-            tw_server_move_entity(HandleOutsideSession("NetworkSession.Move"), (ulong)entity, (ulong)map, (TwPose*)&pose)
-                .Check();
+        public void MoveEntity(NetEntityId entity, MapId map, NetPose pose)
+        {
+            ulong server = HandleOutsideSession("NetworkSession.Move");
+            tw_server_move_entity(server, (ulong)entity, (ulong)map, (TwPose*)&pose).Check();
+        }
     }
 }

@@ -66,6 +66,7 @@ const DEFAULT_WAIT_US: u64 = 30_000_000;
 impl TwKind {
     pub(crate) fn new(kind: &Kind, name: *const c_char) -> Self {
         let (on_leave, wait_us) = match kind.on_leave {
+            OnLeave::Despawn => (TwOnLeave::Despawn, DEFAULT_WAIT_US),
             OnLeave::Keep => (TwOnLeave::Keep, DEFAULT_WAIT_US),
             OnLeave::Wait(time) => (TwOnLeave::Wait, micros(time)),
             _ => (TwOnLeave::Despawn, DEFAULT_WAIT_US),

@@ -215,6 +215,17 @@ namespace Tickwire.Tests
             room.Run(6);
             Assert.Equal((client.LocalPlayer!.Id, 1), (host.GetPlayer(client.LocalPeer)!.Id, host.Objects.Count));
 
+            // Silence is no sign that it has gone.
+            (NetEntityId kept, bool isCut) = (client.LocalPlayer.Id, false);
+            client.MapLoaded += _ => room.Sim.SetConditions(new Conditions { Loss = isCut ? 1 : 0 });
+            isCut = true;
+            host.ChangeMap(new MapConfig());
+            room.Run(8);
+            isCut = false;
+            room.Sim.SetConditions(new Conditions());
+            room.Run(8);
+            Assert.Equal((kept, 1), (client.LocalPlayer!.Id, host.Objects.Count));
+
             host.ChangeMap(new MapConfig());
             room.Run(1);
             host.Despawn(host.Objects[0]);

@@ -123,6 +123,13 @@ namespace Tickwire.Tests
 
             Room.On(owner, rider).Controls = new Stick { Push = 1 };
             room.Until(() => rider.Identity.Pose.Velocity.X > 5);
+            rider.Identity.SetOwner(PeerId.None);
+            Assert.That(rider.Identity.Pose.Velocity.X > 5, "what the game takes away to keep its speed");
+            room.Host.SetPlayer(owner.LocalPeer, rider.Identity);
+            room.Run(1);
+            Room.On(owner, rider).Controls = new Stick { Push = 1 };
+            room.Run(1);
+            Assert.That(rider.Identity.Pose.Velocity.X > 5, "it to run again");
             owner.Stop();
             room.Until(() => rider.Owner == PeerId.None);
             Assert.Equal(Vector3.Zero, rider.Identity.Pose.Velocity);

@@ -56,6 +56,14 @@ namespace Tickwire.Tests
             room.Host.Server.SetOverride(owner.LocalPeer, item.Id, null);
             room.Run();
             Assert.Equal(item.Id, own.Wish.Value?.Id);
+
+            int changes = 0;
+            own.Wish.Changed += (_, _) => changes++;
+            owner.Spawned += it => _ = own.Wish.Value;
+            NetworkIdentity gift = room.Host.Spawn(item.Identity.Prefab!, Room.At(0));
+            Room.On(room.Host, own).Wish.Value = gift.GetBehaviour<Wisher>();
+            room.Run();
+            Assert.Equal((gift.Id, 1), (own.Wish.Value?.Id, changes));
         }
 
         public static void AListAndADictionaryRaiseTheSameChangesOnEverySide()

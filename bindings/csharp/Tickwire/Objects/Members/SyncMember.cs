@@ -88,15 +88,25 @@ namespace Tickwire
             }
         }
 
+        /// <summary>An owner gets no event when an object that it has named leaves its view or comes back.</summary>
+        internal void ReviewOwnNames()
+        {
+            // The read comes first, since it clears the packer.
+            if (NamesEntities && Settings.Writer == Writer.Owner
+                && Session!.ReadVariable(Identity!.Id, Id) != Pack(Session.Packer))
+            {
+                Reload(silent: true);
+            }
+        }
+
         private protected abstract void Apply(in NetEvent change, Packer packer);
 
         /// <summary>
-        /// A writer gets no event when an object that it has named is despawned, and perhaps used again.
+        /// The server gets no event when an object that it names is despawned, and perhaps used again.
         /// </summary>
         private protected void Refresh()
         {
-            if (NamesEntities && (Identity!.IsServer || (Identity.IsOwner && Settings.Writer == Writer.Owner))
-                && turnover != Session!.Turnover)
+            if (NamesEntities && Identity!.IsServer && turnover != Session!.Turnover)
             {
                 Reload(silent: true);
             }

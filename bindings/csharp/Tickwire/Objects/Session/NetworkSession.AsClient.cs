@@ -27,6 +27,7 @@ namespace Tickwire
                     suspended.Raise(this, LocalPeer);
                     break;
                 case NetEventType.Resumed:
+                    waitingSince = Now;
                     resumed.Raise(this, LocalPeer);
                     break;
                 case NetEventType.Denied:
@@ -108,6 +109,21 @@ namespace Tickwire
                     identity.Members.Variables.ForEach(variable => variable.Reload(silent: false));
                     TakeOwner(identity, Client!.GetOwner(identity.Id));
                     break;
+            }
+        }
+
+        private void ReviewOwnNames()
+        {
+            try
+            {
+                foreach (NetworkIdentity identity in objects)
+                {
+                    (identity.IsOwner ? identity.Members.Variables : null)?.ForEach(static it => it.ReviewOwnNames());
+                }
+            }
+            catch (Exception error)
+            {
+                Report(error);
             }
         }
 

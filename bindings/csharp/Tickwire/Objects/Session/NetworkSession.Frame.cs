@@ -86,6 +86,7 @@ namespace Tickwire
             (Server? server, Client? client) = (Server, Client);
             ShowPredicted(isDrawn: false);
             ReadOnlySpan<NetEvent> events = Loop.Poll(timeout);
+            long turnover = Turnover;
             (mapLeftAt, handedOffAt) = (-1, -1);
             for (int i = 0; i < events.Length; i++)
             {
@@ -104,6 +105,10 @@ namespace Tickwire
                 }
             }
             RemoveFleeting();
+            if (Server == null && Turnover != turnover)
+            {
+                ReviewOwnNames();
+            }
             ReviewOwnDrain();
             (Reason Reason, string Text)? end = client == Client ? ending : null;
             ending = null;
@@ -128,12 +133,13 @@ namespace Tickwire
             ShowPredicted(isDrawn: false);
             StepOnServer();
             TellAll(NetworkBehaviour.Callback.Tick);
-            ExpireSurvivors();
             if (isNewlyLoaded)
             {
-                isNewlyLoaded = false;
+                // The server hears of it only with this tick.
+                (isNewlyLoaded, waitingSince) = (false, Now);
                 PlaceSurvivingPlayers();
             }
+            ExpireSurvivors();
             if (IsRunning)
             {
                 ReviewUnseen();

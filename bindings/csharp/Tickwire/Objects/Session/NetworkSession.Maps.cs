@@ -17,7 +17,7 @@ namespace Tickwire
 
         // Those that have loaded the map before the server has.
         private readonly List<PeerId> earlyPeers = new List<PeerId>();
-        private TimeSpan loadedAt;
+        private TimeSpan waitingSince;
         private bool isLoading, isNewlyLoaded;
         private int loads;
 
@@ -149,7 +149,7 @@ namespace Tickwire
 
         private void FinishLoading(string name, IReadOnlyList<SceneObject> found)
         {
-            (isLoading, isNewlyLoaded, loadedAt) = (false, true, Now);
+            (isLoading, isNewlyLoaded) = (false, true);
             int load = loads;
             var entered = new List<NetworkIdentity>();
             foreach (SceneObject each in found)
@@ -228,7 +228,7 @@ namespace Tickwire
         private void ExpireSurvivors()
         {
             if ((survivors.Count > 0 || isPlayerAwaited) && !isLoading && Map != MapId.None
-                && Now - loadedAt > SurvivorWait)
+                && Now - waitingSince > SurvivorWait && Client?.State == ClientState.Connected)
             {
                 ReleaseSurvivors();
                 StopAwaitingPlayer();

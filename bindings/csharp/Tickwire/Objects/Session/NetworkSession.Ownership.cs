@@ -33,7 +33,7 @@ namespace Tickwire
             Client client =
                 Client ?? throw new InvalidOperationException("A server has no player to own it. Call SetOwner.");
             if (Server != null && identity.Entry.Prefab.Kind.Requests == Requests.Grant
-                && IsSeenByOwnPlayer(identity) && !IsLocked(identity))
+                && !identity.IsOwner && IsSeenByOwnPlayer(identity) && !IsLocked(identity))
             {
                 SetOwner(identity, LocalPeer);
             }
@@ -103,7 +103,7 @@ namespace Tickwire
             if (previous != owner)
             {
                 identity.Motion.IdleTicks = 0;
-                if (Server != null && wasStepped && identity.IsDeserted)
+                if (Server != null && wasStepped && identity.IsDeserted && FindPeer(previous) is null)
                 {
                     Halt(identity);
                 }

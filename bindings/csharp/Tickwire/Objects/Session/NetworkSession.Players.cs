@@ -110,15 +110,19 @@ namespace Tickwire
             }
         }
 
-        private bool IsFollowedByItsPeer(NetworkIdentity player)
+        private bool IsFollowedByItsPeer(NetworkIdentity player) =>
+            player.IsPlayer && player.Map == Map && FindPeer(player.Owner)?.Map == Map;
+
+        /// <summary>Gives null for a peer that has gone, even if the event that says so is still to come.</summary>
+        private PeerInfo? FindPeer(PeerId peer)
         {
             try
             {
-                return player.IsPlayer && player.Map == Map && Server?.GetPeerInfo(player.Owner).Map == Map;
+                return Server?.GetPeerInfo(peer);
             }
             catch (TickwireException error) when (error.Status == Status.UnknownPeer)
             {
-                return false;
+                return null;
             }
         }
 
