@@ -187,3 +187,32 @@ impl Display for Summary {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tickwire::ClientConfig;
+    use tickwire::sim::Sim;
+    use tickwire_ops::OpsConfig;
+
+    use super::*;
+
+    #[test]
+    fn a_peer_that_never_answers_its_goodbye_delays_the_end_of_a_drain_by_a_second() {
+        let sim = Sim::new(1);
+        let mut runner = Runner::small(sim.create_loop(), 30, 1);
+        let mut player = sim.create_loop();
+        player.connect(&runner.address().unwrap().to_string(), ClientConfig::default()).unwrap();
+        for _ in 0..100 {
+            player.poll(&mut Events::new(), Duration::ZERO).unwrap();
+            player.flush();
+            runner.step(Duration::from_millis(10)).unwrap();
+        }
+        assert_eq!(runner.peer_count(), 1);
+
+        let (began, time) = (sim.now(), Duration::from_millis(500));
+        runner.net[runner.server].drain(time, "").unwrap();
+        runner.run(&mut Ops::start(OpsConfig::default()).unwrap(), |_| Ok(false)).unwrap();
+        let (ended, due) = (sim.now(), began + time + CLOSING_TIME);
+        assert!(ended >= due && ended < due + Duration::from_millis(300), "began at {began:?}, ended at {ended:?}");
+    }
+}
