@@ -97,8 +97,7 @@ impl Runner {
         mut should_stop: impl FnMut(&mut Server) -> Result<bool, Error>,
     ) -> Result<Summary, Error> {
         while !should_stop(&mut self.net[self.server])? && !self.is_drained() {
-            let wait = if self.peer_count() == 0 { LONGEST_WAIT } else { self.until_tick().min(LONGEST_WAIT) };
-            self.step(wait)?;
+            self.step(self.wait())?;
             ops.update(&mut self.net[self.server]);
             self.nap();
         }
@@ -154,7 +153,7 @@ impl Runner {
         self.net.flush();
         let deadline = self.net.now() + CLOSING_TIME;
         while !self.net[self.server].is_closed() && self.net.now() < deadline {
-            self.step(self.until_tick().min(LONGEST_WAIT))?;
+            self.step(self.wait().min(deadline.since(self.net.now())))?;
         }
         Ok(())
     }
@@ -166,6 +165,11 @@ impl Runner {
 
     fn peer_count(&self) -> u32 {
         self.net[self.server].peer_count() as u32
+    }
+
+    /// An empty server has no tick to wake for.
+    fn wait(&self) -> Duration {
+        if self.peer_count() == 0 { LONGEST_WAIT } else { self.until_tick().min(LONGEST_WAIT) }
     }
 
     fn until_tick(&self) -> Duration {
@@ -211,6 +215,7 @@ mod tests {
 
         let (began, time) = (sim.now(), Duration::from_millis(500));
         runner.net[runner.server].drain(time, "").unwrap();
+        // The virtual clock moves only while the server sleeps, so one that spins never gets past this.
         runner.run(&mut Ops::start(OpsConfig::default()).unwrap(), |_| Ok(false)).unwrap();
         let (ended, due) = (sim.now(), began + time + CLOSING_TIME);
         assert!(ended >= due && ended < due + Duration::from_millis(300), "began at {began:?}, ended at {ended:?}");
