@@ -103,7 +103,9 @@ impl Server {
             return self.attach(index, None, Some(&pose));
         }
         self.world.check_arrival(index, map, &pose)?;
-        let (audience, family) = (self.neighbours(index), self.world.family(index));
+        let family = self.world.family(index);
+        family.iter().for_each(|&member| self.publish_last_writes(member));
+        let audience = self.neighbours(index);
         let outcome = self.world.transfer(index, map, &pose);
         self.tell(audience, |_, composer| composer.refresh(index, &family));
         outcome
@@ -132,13 +134,18 @@ impl Server {
         if let Some(spawner) = self.world.details(index).spawner.and_then(|peer| self.peers.get_mut(peer).ok()) {
             spawner.role.spawned -= 1;
         }
-        if self.world.details(index).version > FIRST_VERSION {
-            self.publish(index, None);
-        }
+        self.publish_last_writes(index);
         let (audience, entity) = (self.observers(index), self.world.at(index).id);
         self.world.despawn(index);
         self.tell(audience, |_, composer| composer.hide(&[index]));
         self.end_requests(entity, None, Denial::UnknownEntity);
+    }
+
+    /// No flush will find an entity in the views that it is about to be taken out of.
+    fn publish_last_writes(&mut self, index: u32) {
+        if self.world.details(index).version > FIRST_VERSION {
+            self.publish(index, None);
+        }
     }
 
     /// So that despawning them in turn detaches none of them first.

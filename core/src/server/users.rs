@@ -96,6 +96,9 @@ impl Server {
                 (OnLeave::Wait(time), Some(user)) => {
                     self.change_owner_and_report(index, None);
                     self.lock(index, true);
+                    if self.world.definition(index).kind.is_steered_by_owner() {
+                        self.world.halt(index);
+                    }
                     let (entity, tenure) = (self.world.at(index).id, self.world.details(index).tenure);
                     let waiting = Waiting { entity, tenure, was_player, until: self.now + time };
                     self.users.due = self.users.due.min(waiting.until);

@@ -13,7 +13,7 @@ use crate::wire::{Orientation, to_steps};
 pub(crate) type Part = [i32; 4];
 
 const SCALE: usize = 0;
-const SPIN: usize = 1;
+pub(super) const SPIN: usize = 1;
 /// Then come a position and a rotation for each child.
 const CHILDREN: usize = 2;
 pub(crate) const MAX_PARTS: usize = CHILDREN + 2 * MAX_CHILD_POSES;

@@ -1,6 +1,7 @@
 //! Reading poses, and the server's own moves.
 
 use super::entity::NO_SHELF;
+use super::extras::SPIN;
 use super::{ChildPose, Entity, Extras, Part, Pose, Quantised, Quantiser, World};
 use crate::base::{EntityId, Error, Result, Tick};
 use crate::schema::KindId;
@@ -79,6 +80,12 @@ impl World {
         let is_new = self.set_parts(index, self.quantiser(self.at(index).kind).quantise_child(child, pose)?);
         self.settle(index, self.at(index).state.pose, is_new);
         Ok(())
+    }
+
+    /// Takes both velocities from an entity that nothing moves any more.
+    pub(crate) fn halt(&mut self, index: u32) {
+        let is_new = self.set_parts(index, [(SPIN, Part::default())]);
+        self.settle(index, Quantised { velocity: Default::default(), ..self.at(index).state.pose }, is_new);
     }
 
     /// Starts a new epoch of an entity at `pose`.

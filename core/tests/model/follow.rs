@@ -174,6 +174,7 @@ impl Model {
                 let user = self.peers[&state.owner.unwrap()].user.clone().expect("there is nobody to wait for");
                 let entity = self.entity(id);
                 (entity.waiting, entity.state.is_locked) = (Some((user, now, state.is_player)), true);
+                entity.state.pose.velocity = Vec3::ZERO;
                 count("left: waiting");
             }
             (OnLeave::Wait(_), Some(peer)) => {

@@ -163,6 +163,23 @@ fn a_leavers_entities_go_stay_or_wait_as_their_kinds_say() {
 }
 
 #[test]
+fn a_player_that_waits_stands_still_and_what_is_kept_flies_on() {
+    let mut table = Table::new(2);
+    let (peer, running) = (table.peers[0], Pose::new(Vec3::X, Quat::IDENTITY, Vec3::X * 6.0));
+    table.server().set_user(peer, "ada").unwrap();
+    let [hero, chest] = ["hero", "chest"].map(|kind| table.put(table.plan(kind, 0.0).owned_by(peer)));
+    table.begin();
+    table.client(0).set_pose(hero, running).unwrap();
+    table.server().set_pose(chest, running).unwrap();
+    table.settle();
+    assert!(table.players[1].seen[&hero].velocity.x > 5.0);
+    table.client(0).disconnect();
+    table.settle();
+    assert_eq!(table.players[1].seen[&hero], Pose::at(Vec3::X));
+    assert!(table.players[1].seen[&chest].velocity.x > 5.0);
+}
+
+#[test]
 fn a_user_who_returns_in_time_gets_its_player_back_and_another_does_not() {
     let (mut table, [.., hero]) = after_leaving();
     let [stranger, returner] = [table.seat(), table.seat()].map(|player| table.peers[player]);

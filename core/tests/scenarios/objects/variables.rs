@@ -37,6 +37,26 @@ fn the_last_write_comes_before_a_kick_a_ban_a_close_or_the_notice_of_a_drain() {
 }
 
 #[test]
+fn the_last_write_comes_before_a_peer_or_its_entity_leaves_the_map() {
+    let partings: [fn(&mut Server, PeerId, EntityId, MapId); 3] = [
+        |server, peer, _, other| server.enter_map(peer, other).unwrap(),
+        |server, peer, _, _| server.leave_map(peer).unwrap(),
+        |server, _, carrier, other| server.move_entity(carrier, other, Pose::default()).unwrap(),
+    ];
+    for part in partings {
+        let mut table = Table::new(1);
+        let (carrier, thing, peer) = (table.thing(), table.thing(), table.peers[0]);
+        let other = table.server().create_map(MapConfig::default()).unwrap();
+        table.server().set_parent(thing, Some(carrier), None).unwrap();
+        table.begin();
+        table.server().set_variable(carrier, var("health"), 10).unwrap();
+        table.server().set_variable(thing, var("health"), 10).unwrap();
+        part(table.server(), peer, carrier, other);
+        assert_eq!(table.heard(0)[..2], ["health 0 > 10"; 2]);
+    }
+}
+
+#[test]
 fn an_owner_writes_only_its_own_variables_and_is_not_echoed() {
     let mut table = Table::new(2);
     let thing = table.thing_of(0);
