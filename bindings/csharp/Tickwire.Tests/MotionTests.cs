@@ -56,8 +56,10 @@ namespace Tickwire.Tests
             NetEntityId tank = party.Show(Plain.OwnedBy(owner.Peer), owner, other);
             other.SetSmoothing(tank, new Smoothing(SmoothingMode.Custom));
             party.Until(() => owner.GetServerTime(party.Loop.Now) is not null);
-            NetPose pose = NetPose.At(Vector3.UnitX).WithAngularVelocity(Vector3.UnitY * 3)
-                .WithScale(new Vector3(1, 2, 3));
+            (Quaternion turned, Vector3 scale) = (new Quaternion(0, 1, 0, 0), new Vector3(1, 2, 3));
+            NetPose pose = NetPose.At(Vector3.Zero).WithAngularVelocity(Vector3.UnitY * 3).WithScale(scale)
+                .WithVelocity(Vector3.UnitZ * 3).WithRotation(turned).WithPosition(Vector3.UnitX);
+            Assert.Near(new NetPose(Vector3.UnitX, turned, Vector3.UnitZ * 3, Vector3.UnitY * 3, scale), pose);
             owner.SetPosesAt(new[] { tank }, new[] { pose }, party.Loop.Now);
             owner.SetChildPose(tank, 0, Raised);
             NetEvent moved = party.Await(NetEventType.ServerMoved).Event;

@@ -98,6 +98,8 @@ namespace Tickwire.Tests
             SessionTests.ASessionPlaysOverTheGamesOwnTransport,
             SessionTests.ASessionLoadsAReplaysMapAndPlaysItsTurns,
             PlayerTests.APeerIsGivenAnotherPlayerAndEverySideKnows,
+            PlayerTests.APlayerIsInItsGroupBeforeItsFirstCall,
+            PlayerTests.TheLastWriteToASurvivorIsHeardBeforeTheMapChanges,
             PlayerTests.AUserWhoComesBackGetsThePlayerThatWaited,
             PlayerTests.AUserWhoIsBackBeforeItsOldConnectionEndsHasOnePlayer,
             PlayerTests.AUserWhoComesBackGoesToTheMapWhereItsPlayerWaits,

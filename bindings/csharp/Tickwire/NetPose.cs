@@ -46,6 +46,18 @@ namespace Tickwire
         /// <summary>Makes a pose at rest, with no rotation.</summary>
         public static NetPose At(Vector3 position) => new NetPose(position, Quaternion.Identity, Vector3.Zero);
 
+        /// <summary>The same, at another place.</summary>
+        public NetPose WithPosition(Vector3 position) =>
+            new NetPose(position, Rotation, Velocity, AngularVelocity, Scale);
+
+        /// <summary>The same, facing another way.</summary>
+        public NetPose WithRotation(Quaternion rotation) =>
+            new NetPose(Position, rotation, Velocity, AngularVelocity, Scale);
+
+        /// <summary>The same, with another velocity.</summary>
+        public NetPose WithVelocity(Vector3 velocity) =>
+            new NetPose(Position, Rotation, velocity, AngularVelocity, Scale);
+
         /// <summary>The same, spinning.</summary>
         public NetPose WithAngularVelocity(Vector3 angularVelocity) =>
             new NetPose(Position, Rotation, Velocity, angularVelocity, Scale);

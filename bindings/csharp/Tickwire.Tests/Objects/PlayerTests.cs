@@ -39,6 +39,31 @@ namespace Tickwire.Tests
             Assert.Throws<TickwireException>(() => room.Host.DespawnOwned(PeerId.None));
         }
 
+        public static void APlayerIsInItsGroupBeforeItsFirstCall()
+        {
+            using var room = new Room(SetUpHerald, isHost: false);
+            room.Host.PlayerGroup = _ => 500;
+            (NetworkSession mate, NetworkSession enemy) = (room.Join(), room.Join());
+            room.Host.Server!.SwitchGroup(mate.LocalPeer, 500, true);
+            int leaks = 0;
+            enemy.Spawned += _ => leaks++;
+            PeerId newcomer = room.Join().LocalPeer;
+            Assert.Equal((0, 1), (leaks, mate.GetPlayer(newcomer)!.GetBehaviour<Herald>()!.Fanfares));
+        }
+
+        public static void TheLastWriteToASurvivorIsHeardBeforeTheMapChanges()
+        {
+            using var room = new Room(SetUpHerald, isHost: false);
+            NetworkSession client = room.Join();
+            var heard = new List<string>();
+            client.LocalPlayer!.GetBehaviour<Herald>()!.Title.Changed += (_, title) => heard.Add(title);
+            Assert.Equal("", new Herald().Title.Value);
+            room.Host.GetPlayer(client.LocalPeer)!.GetBehaviour<Herald>()!.Title.Value = "winner";
+            room.Host.ChangeMap(new MapConfig());
+            room.Run(1);
+            Assert.Equal("winner", string.Join(", ", heard));
+        }
+
         public static void AUserWhoComesBackGetsThePlayerThatWaited()
         {
             using Room room = RoomOfOneUser(out List<DisconnectInfo> ends);
@@ -304,5 +329,27 @@ namespace Tickwire.Tests
                 new Prefab(kind, () => new NetworkIdentity(new Witness()) { SurvivesMapChange = true });
             session.SpawnPoint = _ => Room.At(1);
         }
+
+        private static void SetUpHerald(NetworkSession session) => session.PlayerPrefab =
+            new Prefab("herald", () => new NetworkIdentity(new Herald()) { SurvivesMapChange = true });
+    }
+
+    /// <summary>Tells all who see it of its spawn.</summary>
+    internal sealed partial class Herald : NetworkBehaviour
+    {
+        public readonly SyncVar<string> Title = new SyncVar<string>();
+
+        public int Fanfares { get; private set; }
+
+        protected override void OnSpawn()
+        {
+            if (IsServer)
+            {
+                SendFanfare();
+            }
+        }
+
+        [ClientRpc]
+        private void Fanfare() => Fanfares++;
     }
 }

@@ -16,8 +16,12 @@ namespace Tickwire
         private Codec<T> codec = null!;
         private Handlers<Action<T, T>>? changed;
 
-        /// <summary>Makes one that starts with this value.</summary>
-        public SyncVar(T initial = default!) => current = this.initial = initial;
+        /// <summary>
+        /// Makes one that starts with this value. Given none, a string is empty, and another class is null until the
+        /// spawn.
+        /// </summary>
+        public SyncVar(T initial = default!) =>
+            current = this.initial = typeof(T) == typeof(string) && initial is null ? (T)(object)"" : initial;
 
         /// <summary>
         /// Raised with the old value and the new on every side, the writer's too. The value that an object is spawned

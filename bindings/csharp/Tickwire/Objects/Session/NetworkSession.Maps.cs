@@ -98,11 +98,8 @@ namespace Tickwire
             (Server == server ? server.OfSession : null)?.RemoveMap(map);
         }
 
-        private static NetPose Within(NetBounds? bounds, NetPose pose)
-        {
-            Vector3 position = bounds is NetBounds box ? Vector3.Clamp(pose.Position, box.Min, box.Max) : pose.Position;
-            return new NetPose(position, pose.Rotation, pose.Velocity, pose.AngularVelocity, pose.Scale);
-        }
+        private static NetPose Within(NetBounds? bounds, NetPose pose) =>
+            bounds is NetBounds box ? pose.WithPosition(Vector3.Clamp(pose.Position, box.Min, box.Max)) : pose;
 
         private static bool IsUnder(NetworkIdentity? identity, NetworkIdentity? root) =>
             identity is object && (ReferenceEquals(identity, root) || IsUnder(identity.Parent, root));

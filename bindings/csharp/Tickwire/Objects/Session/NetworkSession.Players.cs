@@ -161,8 +161,12 @@ namespace Tickwire
             }
         }
 
-        private void SpawnPlayer(PeerId peer, MapId map) => SpawnNew(
-            PlayerPrefab!, SpawnPoint?.Invoke(peer), new SpawnOptions { Owner = peer, IsPlayer = true, Map = map });
+        private void SpawnPlayer(PeerId peer, MapId map)
+        {
+            uint group = (Server == null ? null : PlayerGroup)?.Invoke(peer) ?? 0;
+            var options = new SpawnOptions { Owner = peer, IsPlayer = true, Map = map, Group = group };
+            SpawnNew(PlayerPrefab!, SpawnPoint?.Invoke(peer), options);
+        }
 
         private void ReportLocalPlayer()
         {

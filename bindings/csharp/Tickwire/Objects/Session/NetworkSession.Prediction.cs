@@ -111,8 +111,7 @@ namespace Tickwire
         /// <summary>Makes the pose of an object whose inputs have stopped say that it stands.</summary>
         private void Halt(NetworkIdentity identity) => Try(() =>
         {
-            NetPose last = ReadPose(identity.Id);
-            var still = new NetPose(last.Position, last.Rotation, Vector3.Zero, Vector3.Zero, last.Scale);
+            NetPose still = ReadPose(identity.Id).WithVelocity(Vector3.Zero).WithAngularVelocity(Vector3.Zero);
             WritePose(identity.Id, still);
             identity.Body.Show(still);
             identity.Motion.Restart(still);

@@ -82,6 +82,12 @@ namespace Tickwire
         /// </summary>
         public Func<PeerId, NetPose>? SpawnPoint { get; set; }
 
+        /// <summary>
+        /// On the server, says which group a peer's new player is in, before its <c>OnSpawn</c> and before anyone hears
+        /// of it. It is not asked for a player that a client spawns, or that the game spawns itself.
+        /// </summary>
+        public Func<PeerId, uint>? PlayerGroup { get; set; }
+
         /// <summary>What loads a map's level. Without one, there is nothing to load.</summary>
         public ILevel? Level { get; set; }
 
