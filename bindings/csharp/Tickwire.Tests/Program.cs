@@ -117,6 +117,7 @@ namespace Tickwire.Tests
             PoseTests.AHostHitsWhatItShowsWhoeverMovesIt,
             PoseTests.AHostHitsARiderWhereItShowsTheGuestsVehicle,
             StepTests.AnOwnerMovesAtOnceAndIsNotCorrectedWhileTheServerAgrees,
+            StepTests.ABotWithNoBehavioursWritesAnInputAsTheManualSays,
             StepTests.AWallThatOnlyTheServerHasCorrectsTheOwnerAndEffectsFireOnce,
             StepTests.AHostStepsItsOwnPlayerOnceATickAndDrawsItEvenly,
             StepTests.AServerReadsTheVelocityOfAStepAndNoneOnceItsOwnerIsSilent,

@@ -26,6 +26,44 @@ namespace Tickwire.Tests
             Assert.Throws<InvalidOperationException>(() => own.Strides.Value = 0);
         }
 
+        public static void ABotWithNoBehavioursWritesAnInputAsTheManualSays()
+        {
+            var kind = new Kind("driver") { Pose = { Authority = Authority.Predicted } };
+            using var room = new Room(
+                it => it.PlayerPrefab = new Prefab(kind, () => new NetworkIdentity(new Driver())), isHost: false);
+            (bool horn, int gear, int laps, float x, float y, float fuel) = (true, -1, 200, 0.37f, -1f, 1.234f);
+            var input = BitStream.Writer();
+            input.Serialize(ref horn);
+            input.SerializeRange(ref gear, -1, 5);
+            input.SerializeRange(ref laps, byte.MinValue, byte.MaxValue);
+            input.SerializeQuantised(ref x, new Steps(-1, 1, 0.01f));
+            input.SerializeQuantised(ref y, new Steps(-1, 1, 0.01f));
+            input.Serialize(ref fuel);
+
+            using Loop loop = room.Sim.CreateLoop();
+            Client bot = loop.Connect(room.Host.Server!.Address);
+            Pedals? Taken() => room.Host.GetPlayer(bot.Peer)?.GetBehaviour<Driver>()!.Taken;
+            room.Until(() =>
+            {
+                foreach (ref readonly NetEvent next in loop.Poll(TimeSpan.Zero))
+                {
+                    if (next.Type == NetEventType.MapEntered)
+                    {
+                        bot.Ready(next.Map);
+                    }
+                }
+                while (bot.Player != NetEntityId.None && bot.NextInputTick(loop.Now) is Tick tick)
+                {
+                    bot.RecordInput(bot.Player, tick, input.Bytes);
+                }
+                loop.Flush();
+                return Taken() != null;
+            });
+            Pedals taken = Taken()!.Value;
+            Assert.Equal((horn, gear, laps, fuel), (taken.Horn, taken.Gear, (int)taken.Laps, taken.Fuel));
+            Assert.That(Vector2.Distance(taken.Way, new Vector2(0.37f, -1)) < 0.001f, $"its way, not {taken.Way}");
+        }
+
         public static void AWallThatOnlyTheServerHasCorrectsTheOwnerAndEffectsFireOnce()
         {
             using var room = new Room(SetUp, isHost: false);
@@ -151,6 +189,28 @@ namespace Tickwire.Tests
         {
             [Bounded(-1, 1, 0.25)]
             public float Push;
+        }
+
+        private struct Pedals
+        {
+            public bool Horn;
+
+            [Bounded(-1, 5)]
+            public int Gear;
+
+            public byte Laps;
+
+            [Bounded(-1, 1)]
+            public Vector2 Way;
+
+            public float Fuel;
+        }
+
+        private sealed partial class Driver : PredictedBehaviour<Pedals>
+        {
+            public Pedals? Taken { get; private set; }
+
+            protected override void Step(Pedals input, float seconds) => Taken = input;
         }
 
         private sealed partial class Runner : PredictedBehaviour<Stick>
