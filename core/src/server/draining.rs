@@ -50,7 +50,7 @@ impl Server {
             tracing::info!(peers = self.peer_count(), seconds = time_left.as_secs_f64(), "draining");
             let notice = Passage::Draining { time_left, text };
             let peers: Vec<_> = self.peers().collect();
-            self.bring_up_to_date(peers.iter().copied());
+            peers.iter().for_each(|&peer| self.catch_up(peer));
             peers.into_iter().for_each(|peer| self.send_passage(peer, &notice));
         }
         if self.drain_deadline() <= now {

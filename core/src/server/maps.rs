@@ -102,7 +102,7 @@ impl Server {
     }
 
     fn change_map(&mut self, id: PeerId, map: Option<MapId>) {
-        self.bring_up_to_date([id]);
+        self.catch_up(id);
         self.at_table_of(id, |table, outside| table.leave(id, outside));
         let config = map.and_then(|map| self.world.map_config(map).ok()).cloned();
         let has_player = self.world.viewer(id).is_ok_and(|viewer| viewer.player.is_some());

@@ -43,7 +43,14 @@ impl Server {
     pub(super) fn bring_up_to_date(&mut self, peers: impl IntoIterator<Item = PeerId>) {
         let mut audience = std::mem::take(&mut self.audience);
         audience.extend(peers.into_iter().map(PeerId::index));
-        self.tell(audience, |_, composer| composer.update_all());
+        self.tell(audience, |_, composer| composer.update_all(|_| true));
+    }
+
+    /// The same for a peer that plays on. All that pacing has held back could delay its news for long, or overflow its
+    /// queue.
+    pub(super) fn catch_up(&mut self, peer: PeerId) {
+        let audience = self.audience_of(peer);
+        self.tell(audience, |_, composer| composer.update_all(|it| !it.is_congested()));
     }
 
     pub(super) fn notify(&mut self, peer: PeerId, notice: &Notice) {

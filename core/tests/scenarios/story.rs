@@ -43,6 +43,7 @@ pub fn of_client(client: &Client, event: ClientEvent) -> Option<String> {
         ClientEvent::RosterJoined { peer, .. } => format!("joined {peer}"),
         ClientEvent::RosterLeft { peer, .. } => format!("gone {peer}"),
         ClientEvent::Message { data, .. } if data.len() < 16 => format!("message {}", String::from_utf8_lossy(data)),
+        ClientEvent::Draining { .. } => "draining".into(),
         _ => return None,
     })
 }

@@ -84,9 +84,12 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// The same for all that it has in view.
-    pub(crate) fn update_all(&mut self) {
+    /// The same for all that it has in view, for as long as `goes_on`.
+    pub(crate) fn update_all(&mut self, goes_on: fn(&Self) -> bool) {
         for slot in 0..self.view.slots.len() as u32 {
+            if !goes_on(self) {
+                break;
+            }
             let (held, told) = (self.view.slots[slot], self.view.told[slot as usize]);
             if held.is_seen() && self.world.details(held.entity).version > told.version {
                 self.update(held.entity);
@@ -125,7 +128,7 @@ impl<'a> Composer<'a> {
     }
 
     /// Whether so much waits on channel 0 that no client should be able to force more binds in ahead of their pace.
-    pub(super) fn is_congested(&self) -> bool {
+    pub(crate) fn is_congested(&self) -> bool {
         self.link.control_end() - self.link.control_sent() > GROUP_BYTES as u64
     }
 

@@ -57,6 +57,24 @@ fn the_last_write_comes_before_a_peer_or_its_entity_leaves_the_map() {
 }
 
 #[test]
+fn a_slow_peers_backlog_of_writes_holds_up_neither_its_next_map_nor_the_notice_of_a_drain() {
+    for is_drain in [false, true] {
+        let mut table = Table::new(1);
+        let (things, peer): (Vec<_>, _) = ((0..500).map(|_| table.thing()).collect(), table.peers[0]);
+        let other = table.server().create_map(MapConfig::default()).unwrap();
+        table.begin();
+        table.server().set_bytes_per_second(peer, Some(32_000)).unwrap();
+        for thing in things {
+            table.server().set_variable(thing, var("state"), Value::from(&[7u8; 2000][..])).unwrap();
+        }
+        if is_drain { table.server().drain(ms(60_000), "") } else { table.server().enter_map(peer, other) }.unwrap();
+        table.run(ms(4000));
+        let has_notice = table.players[0].story.iter().any(|line| line == "draining");
+        assert_eq!((has_notice, table.client(0).map() == Some(other)), (is_drain, !is_drain));
+    }
+}
+
+#[test]
 fn an_owner_writes_only_its_own_variables_and_is_not_echoed() {
     let mut table = Table::new(2);
     let thing = table.thing_of(0);
