@@ -182,17 +182,24 @@ impl Channels {
         if self.is_welcoming() {
             return Class::of(self.ordered().backlog()) == Some(class);
         }
-        Class::of(self.unreliable.len()) == Some(class)
-            || self.streams.iter().any(|stream| Class::of(stream.sender.backlog()) == Some(class))
+        Class::of(self.unreliable.len()) == Some(class) || self.has_reliable_backlog(class)
     }
 
-    /// Fills a packet from the queues of one class, and notes its segments in `sent`.
-    pub(super) fn write(&mut self, class: Class, out: &mut Cursor, sent: &mut Sent) {
+    pub(super) fn has_reliable_backlog(&self, class: Class) -> bool {
+        self.streams.iter().any(|stream| Class::of(stream.sender.backlog()) == Some(class))
+    }
+
+    /// Fills a packet from the queues of one class, and notes its segments in `sent`. When room `is_scarce`, what is
+    /// unreliable leaves it to a reliable segment that needs the next packet.
+    pub(super) fn write(&mut self, class: Class, is_scarce: bool, out: &mut Cursor, sent: &mut Sent) {
         let queues = self.streams.len() + 1;
         let first = if class == Class::Bulk { self.next_bulk } else { 0 };
         let empty = out.len();
         for queue in (first..queues).chain(0..first) {
             if queue > 0 && self.is_welcoming() {
+                continue;
+            }
+            if is_scarce && queue == self.streams.len() && self.has_reliable_backlog(class) {
                 continue;
             }
             let is_first = out.len() == empty;

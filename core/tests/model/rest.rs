@@ -55,7 +55,9 @@ impl Game {
 
     fn wait(&mut self, deadline: u64, verdict: &Verdict) {
         let fault = verdict.as_ref().unwrap_err();
-        assert!(self.net[self.server].tick().0 < deadline, "after a long rest, {fault}");
+        let server = &self.net[self.server];
+        let awaited = self.unanswered.iter().filter_map(|&peer| Some((peer, server.peer_stats(peer).ok()?)));
+        assert!(server.tick().0 < deadline, "after a long rest, {fault}; awaited are {:?}", Vec::from_iter(awaited));
         self.tick(false);
     }
 

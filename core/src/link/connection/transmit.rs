@@ -148,11 +148,15 @@ impl Connection {
         if recipe.doubt {
             out.put_u8(DOUBT);
         }
+        // A large segment may not fit beside an ack or another segment. If poses then took the last of the room in
+        // each tick, it would never go.
+        let is_scarce = recipe.classes == [Class::Prompt] && self.tick_room() <= MAX_PACKET_BYTES;
         for &class in recipe.classes {
-            self.channels.write(class, &mut out, &mut self.recovery.sent);
+            self.channels.write(class, is_scarce, &mut out, &mut self.recovery.sent);
         }
+        let state = recipe.state.filter(|_| !(is_scarce && self.channels.has_reliable_backlog(Class::Prompt)));
         let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES);
-        let has_state = recipe.state.is_some_and(|state| write_state(state, number, budget, &mut out));
+        let has_state = state.is_some_and(|state| write_state(state, number, budget, &mut out));
         // What the cap cannot hold back does not count, or acks alone could use all of it up.
         if out.len() > bare_len {
             self.cap.spend(out.len() + TAG_BYTES);

@@ -206,3 +206,27 @@ fn owner_only_variables_reach_the_new_owner_before_its_event_and_the_old_one_no_
     assert_eq!(table.heard(0), lines!["secret first > ", "owner {heir}"]);
     assert_eq!(table.heard(2), lines!["owner {heir}"]);
 }
+
+#[test]
+fn a_message_that_needs_a_packet_to_itself_gets_one_under_a_cap_that_other_traffic_would_fill() {
+    for has_poses in [true, false] {
+        let mut table = Table::new(1);
+        let (things, peer): (Vec<_>, _) = ((0..100).map(|_| table.thing()).collect(), table.peers[0]);
+        table.begin();
+        table.server().set_bytes_per_second(peer, Some(3000)).unwrap();
+        let (mut dice, second) = (Dice(1), Channel(config().channels.len() as u8 - 1));
+        for tick in 0..120 {
+            table.server().send(peer, Channel::RELIABLE, &[0; 16]).unwrap();
+            if has_poses {
+                things.iter().for_each(|&it| table.server().set_pose(it, Pose::at(dice.place(20.0))).unwrap());
+            } else {
+                table.server().send(peer, Channel::UNRELIABLE, &[0; 200]).unwrap();
+            }
+            if tick == 30 {
+                table.server().send(peer, second, &numbered(7, 1168)).unwrap();
+            }
+            table.tick();
+        }
+        assert_eq!(table.players[0].numbers(second), [7]);
+    }
+}
