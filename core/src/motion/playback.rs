@@ -11,6 +11,8 @@ use crate::world::Pose;
 const SLOWEST_FADE: f32 = 1.0;
 /// After so many of its time constants, an error is gone.
 const FADES: f32 = 12.0;
+/// No entity is shown this many seconds before its first pose, except by a clock that has yet to be set.
+const LONGEST_REACH_BACK: f64 = 5.0;
 
 /// When a frame is.
 #[derive(Clone, Copy)]
@@ -100,7 +102,7 @@ impl Playback {
         match smoothing.mode {
             SmoothingMode::Direct | SmoothingMode::Follow => *last,
             SmoothingMode::Predict => Key { pose: extrapolate(&last.pose, timing.time - last.time, reach), ..*last },
-            _ if self.reaches_back && timing.time < first.time => {
+            _ if self.reaches_back && (first.time - LONGEST_REACH_BACK..first.time).contains(&timing.time) => {
                 Key { pose: carry(&first.pose, (timing.time - first.time) as f32), ..*first }
             }
             _ => self.track.at(timing.time, reach),
@@ -126,5 +128,21 @@ impl Playback {
         let (rotation, scale) = ((rotation * pose.rotation.inverse()).normalize(), scale - pose.scale);
         let error = Error { position, rotation, scale, since: timing.now, fade, era };
         self.error = (fade > 0.0 && era == shown.era && is_near).then_some(error);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_taken_over_entity_reaches_back_by_its_delay_and_not_by_the_age_of_the_server() {
+        let pose = Pose::new(Vec3::ZERO, Quat::IDENTITY, Vec3::X * 4.0);
+        let key = Key { time: 3600.0, pose, parent: None, era: 0 };
+        let at = |time| Timing { now: 1.0, time, ahead: 0.0, interval: 0.05 };
+        let (mut playback, smoothing) = (Playback::new(key), Smoothing::default());
+        playback.restart(&[key], (None, f32::INFINITY), &smoothing, &at(0.0));
+        assert_eq!(playback.sample(&smoothing, &at(3599.75)).pose.position, Vec3::NEG_X);
+        assert_eq!(playback.sample(&smoothing, &at(0.0)).pose.position, Vec3::ZERO);
     }
 }

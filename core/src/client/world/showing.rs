@@ -96,8 +96,9 @@ impl LocalWorld {
 
     pub(super) fn frame(&self, now: f64) -> Frame {
         // Before the first tick has set the clock, entities are shown as they came.
-        let times = if self.clock.is_set() { self.clock.times(now) } else { Times::default() };
-        Frame { now, times, input: self.input_clock.time(now, &self.clock), tick_rate: self.tick_rate }
+        let known = self.clock.is_set().then(|| (self.clock.times(now), self.input_clock.time(now, &self.clock)));
+        let (times, input) = known.unwrap_or_default();
+        Frame { now, times, input, tick_rate: self.tick_rate }
     }
 
     /// Takes up what an event says of an entity.
