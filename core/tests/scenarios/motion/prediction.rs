@@ -84,6 +84,37 @@ fn corrections_get_through_a_cap_that_poses_use_up() {
 }
 
 #[test]
+fn a_character_that_is_moved_before_the_clock_is_set_is_shown_there_by_a_client_older_than_its_server() {
+    let other = Channel(ServerConfig::default().channels.len() as u8);
+    let had_no_clock = |&seed: &u64| {
+        let start = |mut config: ServerConfig| {
+            config.channels.push(Delivery::ReliableOrdered);
+            Game::simulated(seed, link(0.3, 20, 0), config)
+        };
+        let mut stage = Stage::on(start, 0);
+        stage.sim().advance(ms(3_600_000));
+        let (address, map) = (stage.address.clone(), stage.map);
+        stage.dial_at(&address, over(TransportChoice::Udp));
+        stage.run_until(|game| game.server().peer_count() == 1);
+        let peer = stage.server().peers().next().unwrap();
+        stage.peers.push(peer);
+        // If the first tick's packet is lost, these keep the next from setting the clock.
+        stage.server().set_bytes_per_second(peer, Some(3000)).unwrap();
+        (0..70).for_each(|_| stage.server().send(peer, other, &[0; 100]).unwrap());
+        stage.server().enter_map(peer, map).unwrap();
+        let hero = stage.put("hero", Pose::default(), Some(0));
+        stage.look(hero);
+        let now = stage.net.now();
+        let has_clock = stage.client(0).server_time(now).is_some();
+        stage.server().set_pose(hero, Pose::at(Vec3::X)).unwrap();
+        stage.run(ms(15_000));
+        assert_eq!(stage.look(hero).unwrap().pose.position, Vec3::X, "with seed {seed}");
+        !has_clock
+    };
+    assert!((0..20).filter(had_no_clock).count() > 0);
+}
+
+#[test]
 fn a_last_input_for_a_tick_that_the_server_has_passed_is_undone() {
     let mut stage = Stage::new(1, link(0.0, 20, 0), 1);
     let hero = stage.put("hero", Pose::default(), Some(0));
