@@ -11,15 +11,14 @@ use crate::world::Pose;
 const SLOWEST_FADE: f32 = 1.0;
 /// After so many of its time constants, an error is gone.
 const FADES: f32 = 12.0;
-/// No entity is shown this many seconds before its first pose, except by a clock that has yet to be set.
-const LONGEST_REACH_BACK: f64 = 5.0;
 
 /// When a frame is.
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
     pub(crate) now: f64,
-    /// The time that the entity is shown at.
+    /// The time that the entity is shown at. Until the client `has_clock`, that is before any pose.
     pub(crate) time: f64,
+    pub(crate) has_clock: bool,
     /// How far that is ahead of the poses even when all goes well, and how often they come.
     pub(crate) ahead: f64,
     pub(crate) interval: f64,
@@ -88,7 +87,7 @@ impl Playback {
         let era = self.track.last().era.wrapping_add((!is_same_parent).into());
         self.track.reset(Key { era, ..keys[0] });
         keys[1..].iter().for_each(|&key| self.track.push(key, false, (f64::INFINITY, 0.0), f32::INFINITY));
-        (self.error, self.reaches_back) = (None, snap.is_infinite());
+        (self.error, self.reaches_back) = (None, snap.is_infinite() && timing.has_clock);
         shown
             .filter(|_| is_same_parent)
             .into_iter()
@@ -102,7 +101,7 @@ impl Playback {
         match smoothing.mode {
             SmoothingMode::Direct | SmoothingMode::Follow => *last,
             SmoothingMode::Predict => Key { pose: extrapolate(&last.pose, timing.time - last.time, reach), ..*last },
-            _ if self.reaches_back && (first.time - LONGEST_REACH_BACK..first.time).contains(&timing.time) => {
+            _ if self.reaches_back && timing.time < first.time => {
                 Key { pose: carry(&first.pose, (timing.time - first.time) as f32), ..*first }
             }
             _ => self.track.at(timing.time, reach),
@@ -138,11 +137,14 @@ mod tests {
     #[test]
     fn a_taken_over_entity_reaches_back_by_its_delay_and_not_by_the_age_of_the_server() {
         let pose = Pose::new(Vec3::ZERO, Quat::IDENTITY, Vec3::X * 4.0);
-        let key = Key { time: 3600.0, pose, parent: None, era: 0 };
-        let at = |time| Timing { now: 1.0, time, ahead: 0.0, interval: 0.05 };
-        let (mut playback, smoothing) = (Playback::new(key), Smoothing::default());
-        playback.restart(&[key], (None, f32::INFINITY), &smoothing, &at(0.0));
-        assert_eq!(playback.sample(&smoothing, &at(3599.75)).pose.position, Vec3::NEG_X);
-        assert_eq!(playback.sample(&smoothing, &at(0.0)).pose.position, Vec3::ZERO);
+        for age in [2.0, 3600.0] {
+            let key = Key { time: age, pose, parent: None, era: 0 };
+            for (time, has_clock, expected) in [(age - 0.25, true, Vec3::NEG_X), (0.0, false, Vec3::ZERO)] {
+                let timing = Timing { now: 1.0, time, has_clock, ahead: 0.0, interval: 0.05 };
+                let (mut playback, smoothing) = (Playback::new(key), Smoothing::default());
+                playback.restart(&[key], (None, f32::INFINITY), &smoothing, &timing);
+                assert_eq!(playback.sample(&smoothing, &timing).pose.position, expected, "at {age} s");
+            }
+        }
     }
 }

@@ -98,7 +98,7 @@ impl LocalWorld {
         // Before the first tick has set the clock, entities are shown as they came.
         let known = self.clock.is_set().then(|| (self.clock.times(now), self.input_clock.time(now, &self.clock)));
         let (times, input) = known.unwrap_or_default();
-        Frame { now, times, input, tick_rate: self.tick_rate }
+        Frame { now, has_clock: known.is_some(), times, input, tick_rate: self.tick_rate }
     }
 
     /// Takes up what an event says of an entity.

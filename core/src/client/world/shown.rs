@@ -20,6 +20,8 @@ pub(super) enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub(super) now: f64,
+    /// Without one, `times` and `input` are zero.
+    pub(super) has_clock: bool,
     pub(super) times: Times,
     /// The time of the inputs that are being made.
     pub(super) input: f64,
@@ -46,15 +48,16 @@ pub(super) struct Shown {
 impl Shown {
     #[inline]
     pub(super) fn timing(&self, frame: &Frame) -> Timing {
-        let (now, tick) = (frame.now, f64::from(frame.tick_rate).recip());
+        let (now, has_clock, tick) = (frame.now, frame.has_clock, f64::from(frame.tick_rate).recip());
         if self.role == Role::Predicted {
-            return Timing { now, time: frame.input - tick, ahead: 0.0, interval: tick };
+            return Timing { now, time: frame.input - tick, has_clock, ahead: 0.0, interval: tick };
         }
         let (slack, lag) = (self.interval - tick, self.lag.at(now));
         let time = frame.times.shown(&self.smoothing, slack, lag);
         Timing {
             now,
             time,
+            has_clock,
             ahead: (time - frame.times.arrival + lag + self.interval).max(0.0),
             interval: self.interval,
         }
