@@ -185,12 +185,18 @@ impl Channels {
         Class::of(self.unreliable.len()) == Some(class) || self.has_reliable_backlog(class)
     }
 
-    pub(super) fn has_reliable_backlog(&self, class: Class) -> bool {
+    fn has_reliable_backlog(&self, class: Class) -> bool {
         self.streams.iter().any(|stream| Class::of(stream.sender.backlog()) == Some(class))
     }
 
-    /// Fills a packet from the queues of one class, and notes its segments in `sent`. When room `is_scarce`, what is
-    /// unreliable leaves it to a reliable segment that needs the next packet.
+    /// Whether what is unreliable, poses included, has to leave scarce room to a reliable segment. A large one may not
+    /// fit beside an ack or another segment, and would never go if the rest took the last of the room in each tick.
+    pub(super) fn holds_room(&self, is_scarce: bool) -> bool {
+        is_scarce && self.has_reliable_backlog(Class::Prompt)
+    }
+
+    /// Fills a packet from the queues of one class, and notes its segments in `sent`. Room `is_scarce` when this is the
+    /// last packet that the cap or the window allows.
     pub(super) fn write(&mut self, class: Class, is_scarce: bool, out: &mut Cursor, sent: &mut Sent) {
         let queues = self.streams.len() + 1;
         let first = if class == Class::Bulk { self.next_bulk } else { 0 };
@@ -199,7 +205,7 @@ impl Channels {
             if queue > 0 && self.is_welcoming() {
                 continue;
             }
-            if is_scarce && queue == self.streams.len() && self.has_reliable_backlog(class) {
+            if queue == self.streams.len() && self.holds_room(is_scarce) {
                 continue;
             }
             let is_first = out.len() == empty;

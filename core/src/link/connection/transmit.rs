@@ -25,6 +25,8 @@ struct Recipe<'a, 'b> {
     ack: bool,
     classes: &'a [Class],
     state: Option<&'a mut (dyn StateSource + 'b)>,
+    /// It is the last that this tick has room for.
+    is_scarce: bool,
     /// Ask for an ack, even with nothing else to say.
     ping: bool,
     close: Option<&'a Farewell>,
@@ -70,7 +72,8 @@ impl Connection {
                 && state.as_ref().is_some_and(|it| it.has_more() && (first || self.cap.room() >= it.least_room()));
             let (prompt, bulk) = (self.channels.has_backlog(Class::Prompt), self.channels.has_backlog(Class::Bulk));
             self.released = prompt || bulk;
-            let (classes, state) = if (prompt || has_state) && self.tick_room() > 0 {
+            let room = if prompt || has_state { self.tick_room() } else { 0 };
+            let (classes, state) = if room > 0 {
                 (&[Class::Prompt], state.as_deref_mut().filter(|_| has_state))
             } else if bulk && self.bulk_time() <= now {
                 (&[Class::Bulk], None)
@@ -81,12 +84,12 @@ impl Connection {
                 self.retry_at = now + CARRIER_RETRY;
                 return;
             }
-            let before = self.totals.bytes_sent;
+            let (before, is_scarce) = (self.totals.bytes_sent, (1..=MAX_PACKET_BYTES).contains(&room));
             // Only the first packet has the ack, which leaves every later one room for the largest frame.
             self.send_packet(
                 now,
                 carrier,
-                Recipe { ack: first, classes, state, ping: ping && first, ..Recipe::default() },
+                Recipe { ack: first, classes, state, is_scarce, ping: ping && first, ..Recipe::default() },
             );
             first = false;
             self.bulk_waited = match classes {
@@ -148,13 +151,10 @@ impl Connection {
         if recipe.doubt {
             out.put_u8(DOUBT);
         }
-        // A large segment may not fit beside an ack or another segment. If poses then took the last of the room in
-        // each tick, it would never go.
-        let is_scarce = recipe.classes == [Class::Prompt] && self.tick_room() <= MAX_PACKET_BYTES;
         for &class in recipe.classes {
-            self.channels.write(class, is_scarce, &mut out, &mut self.recovery.sent);
+            self.channels.write(class, recipe.is_scarce, &mut out, &mut self.recovery.sent);
         }
-        let state = recipe.state.filter(|_| !(is_scarce && self.channels.has_reliable_backlog(Class::Prompt)));
+        let state = recipe.state.filter(|_| !self.channels.holds_room(recipe.is_scarce));
         let budget = self.cap.room().saturating_sub(out.len() + TAG_BYTES);
         let has_state = state.is_some_and(|state| write_state(state, number, budget, &mut out));
         // What the cap cannot hold back does not count, or acks alone could use all of it up.
