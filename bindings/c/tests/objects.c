@@ -7,10 +7,12 @@ static const char SCHEMA[] = "[[kind]]\n name = 'chest'\n client_spawn = true\n 
                              "[[kind.variable]]\n name = 'tools'\n type = 'dictionary<string, i16>(8)'\n"
                              "[[kind.rpc]]\n name = 'carve'\n parameters = ['string(32)']\n relay = true\n"
                              "buffer = 'all'\n"
-                             "[[kind]]\n name = 'torch'\n requests = 'ask'\n";
+                             "[[kind]]\n name = 'torch'\n requests = 'ask'\n"
+                             "[[kind]]\n name = 'runner'\n on_leave = 60\n visibility = 'always'\n"
+                             "[kind.pose]\n authority = 'owner'\n";
 
 static TwSchema schema;
-static TwKindId chest, torch;
+static TwKindId chest, torch, runner;
 static TwVariableId coins, tools;
 static TwRpcId carve;
 
@@ -189,6 +191,35 @@ static void a_child_follows_its_parent_to_another_map(void) {
     EXPECT(AWAIT(ada.client, MAP_LEFT)->event.map == map);
 }
 
+static void the_last_write_comes_before_a_peer_leaves_the_map(void) {
+    Guest ada = newcomer();
+    TwEntityId entity = place(spawn_of(chest));
+    AWAIT(ada.client, ENTERED);
+    TwValue axe = tw_value_string("axe"), four = tw_value_int(4);
+    check(tw_server_edit_variable(server, entity, tools, TW_EDIT_TYPE_PUT, &axe, &four));
+    check(tw_server_leave_map(server, ada.peer));
+    const Seen *left = AWAIT(ada.client, MAP_LEFT), *changed = AWAIT(ada.client, CHANGED);
+    EXPECT_TEXT(changed->text, "axe - 4");
+    EXPECT(changed < left);
+}
+
+static void an_entity_that_waits_for_its_user_stands_still(void) {
+    Guest ada = newcomer();
+    check(tw_server_set_user(server, ada.peer, "ada"));
+    TwSpawn spawn = spawn_of(runner);
+    spawn.owner = ada.peer;
+    spawn.pose.velocity.x = 6;
+    TwEntityId entity = place(spawn);
+    TwPose pose;
+    AWAIT(ada.client, ENTERED);
+    check(tw_server_get_poses(server, &entity, &pose, 1));
+    EXPECT(pose.velocity.x > 5);
+    check(tw_client_disconnect(ada.client));
+    AWAIT(server, SERVER_DISCONNECTED);
+    check(tw_server_get_poses(server, &entity, &pose, 1));
+    EXPECT(pose.velocity.x == 0);
+}
+
 static void the_roster_shows_everyone(void) {
     Guest ada = newcomer();
     check(tw_server_set_roster_data(server, ada.peer, (const uint8_t *)"Ada", 3));
@@ -279,6 +310,7 @@ int main(void) {
     check(tw_schema_from_toml(SCHEMA, &schema));
     check(tw_schema_get_kind_id(schema, "chest", &chest));
     check(tw_schema_get_kind_id(schema, "torch", &torch));
+    check(tw_schema_get_kind_id(schema, "runner", &runner));
     check(tw_schema_get_variable_id(schema, chest, "coins", &coins));
     check(tw_schema_get_variable_id(schema, chest, "tools", &tools));
     check(tw_schema_get_rpc_id(schema, chest, "carve", &carve));
@@ -288,6 +320,8 @@ int main(void) {
     RUN(the_game_answers_a_request);
     RUN(the_rules_decide_who_sees);
     RUN(a_child_follows_its_parent_to_another_map);
+    RUN(the_last_write_comes_before_a_peer_leaves_the_map);
+    RUN(an_entity_that_waits_for_its_user_stands_still);
     RUN(the_roster_shows_everyone);
     RUN(another_schema_is_refused_with_the_difference);
     RUN(a_host_plays_with_a_remote_client);

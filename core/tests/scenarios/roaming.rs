@@ -189,6 +189,22 @@ fn a_blocked_game_thread_on_either_side_keeps_its_connection() {
 }
 
 #[test]
+fn a_stall_of_any_length_is_not_blamed_on_a_quiet_peer() {
+    for stall in (1000..2400).step_by(33) {
+        let mut game = Game::simulated(1, link(0.0, 40, 10), ServerConfig::default());
+        game.join(ClientConfig::default());
+        // The stall begins at each moment between two keep-alives.
+        for quiet in (2000..3000).step_by(20) {
+            game.run(ms(quiet));
+            game.frozen = true;
+            game.run(ms(stall));
+            game.frozen = false;
+        }
+        assert_eq!(game.log[1..], [""; 0], "with stalls of {stall} ms");
+    }
+}
+
+#[test]
 fn a_peer_that_died_during_a_stall_is_still_detected() {
     let mut play = Play::new(1, link(0.0, 10, 0), TransportChoice::Auto);
     (play.game.frozen, play.game.players[0].frozen) = (true, true);
