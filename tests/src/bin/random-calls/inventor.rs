@@ -173,6 +173,8 @@ impl<'a> Inventor<'a> {
         }
         let target = match (to, length) {
             (Type::Char, None) => self.text(name),
+            // An item for each of 16 million letters would take long enough to pass for a hang.
+            (Type::Char, Some(length)) => Item::of(Vec::from_iter((0..length).map(|_| self.random.alphabetic() as u8))),
             (Type::Integer(1), Some(length)) => self.buffer(name, length),
             (_, Some(length)) if !is_const => (0..length).map(|_| self.output(to, name)).collect(),
             (_, Some(length)) => (0..length).map(|_| self.value(to, name)).collect(),
