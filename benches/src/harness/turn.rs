@@ -2,17 +2,17 @@
 
 use std::net::SocketAddrV4;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use tickwire_cli::crowd::TICK_RATE;
 
 use super::machine::Machine;
 use super::orders::{ClientsOrder, Job, ServerOrder, ServerRecord};
+use super::pace::{Brake, Metronome};
 use super::process::Worker;
 use crate::plan::Plan;
 
-const PERIOD: Duration = Duration::from_nanos(1_000_000_000 / TICK_RATE as u64);
 /// Half a minute. Connecting takes a few round trips of a tick each.
 pub const MOST_CONNECTING_TICKS: u32 = 30 * TICK_RATE;
 /// Time for the last tick's data to arrive, and to be sent again if it was lost.
@@ -79,31 +79,15 @@ impl Sides {
     /// server's time. A slow machine slows the turn down, and overflows no buffer.
     fn run_ticks(&mut self, plan: Plan) -> Result<f64> {
         self.metronome.wait();
-        let start = Instant::now();
+        let (start, mut brake) = (Instant::now(), Brake::default());
         for _ in plan.ticks() {
+            let began = Instant::now();
             self.server.ask::<()>(&ServerOrder::Tick)?;
+            let served = Instant::now();
             self.clients.ask::<()>(&ClientsOrder::Tick)?;
+            thread::sleep(brake.delay(served - began, served.elapsed()));
             self.metronome.wait();
         }
         Ok(plan.last_tick().0 as f64 / start.elapsed().as_secs_f64())
-    }
-}
-
-/// Keeps the harness to the tick rate.
-pub struct Metronome {
-    next_tick: Instant,
-}
-
-impl Metronome {
-    /// The first tick is due at once.
-    pub fn new() -> Self {
-        Self { next_tick: Instant::now() }
-    }
-
-    /// Sleeps until a tick is due. Time lost to a stall is not made up with a burst.
-    pub fn wait(&mut self) {
-        let now = Instant::now();
-        thread::sleep(self.next_tick.saturating_duration_since(now));
-        self.next_tick = self.next_tick.max(now) + PERIOD;
     }
 }

@@ -29,6 +29,7 @@ namespace Tickwire.Crowd
             using var schema = Schema.FromToml(args[3]);
             using var loop = new Loop();
             var config = new ServerConfig { Schema = schema, MaxPeers = clients, TickRate = tickRate };
+            config.Timeout = TimeSpan.FromSeconds(30);
             using Server server = loop.Listen("127.0.0.1:0", config);
             using var orders = new BinaryReader(Console.OpenStandardInput());
             using var answers = new BinaryWriter(new BufferedStream(Console.OpenStandardOutput()));

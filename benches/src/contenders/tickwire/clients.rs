@@ -63,6 +63,7 @@ impl Clients {
     pub fn connect(server: SocketAddrV4, plan: Plan, transport: TransportChoice) -> Result<Self> {
         let mut config = ClientConfig::default();
         config.transport = transport;
+        config.link.timeout = super::TIMEOUT;
         let (events, ids, seats, peers, entities) = Default::default();
         let fleet = Fleet { net: Loop::new()?, events, ids, seats, peers };
         let (server, avatars) = (server.to_string(), vec![None; plan.clients as usize]);

@@ -60,6 +60,7 @@ impl Server {
         config.schema = schema;
         config.max_peers = plan.clients;
         config.tick_rate = TICK_RATE;
+        config.link.timeout = super::TIMEOUT;
         let mut net = Loop::with_config(settings)?;
         let id = net.listen("127.0.0.1:0", config)?;
         let address = SocketAddrV4::new(Ipv4Addr::LOCALHOST, net.address(id)?.port());
