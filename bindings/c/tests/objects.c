@@ -8,6 +8,7 @@ static const char SCHEMA[] = "[[kind]]\n name = 'chest'\n client_spawn = true\n 
                              "[[kind.rpc]]\n name = 'carve'\n parameters = ['string(32)']\n relay = true\n"
                              "buffer = 'all'\n"
                              "[[kind]]\n name = 'torch'\n requests = 'ask'\n"
+                             "[[kind.variable]]\n name = 'fuel'\n type = 'u8'\n"
                              "[[kind]]\n name = 'runner'\n on_leave = 60\n visibility = 'always'\n"
                              "[kind.pose]\n authority = 'owner'\n";
 
@@ -48,6 +49,10 @@ static void a_client_spawns_and_both_sides_edit(void) {
     seen = AWAIT(bob.client, ENTERED);
     EXPECT(seen->event.entity == entity && seen->event.peer == ada.peer);
     EXPECT_TEXT(seen->text, "[3 5] {}");
+    EXPECT(tw_variable_index(coins) == 0 && tw_variable_index(tools) == 1);
+    TwVariableId fuel;
+    check(tw_schema_get_variable_id(schema, torch, "fuel", &fuel));
+    EXPECT(fuel != 0 && tw_variable_index(fuel) == 0);
 
     TwValue index = tw_value_int(1), four = tw_value_int(4), found;
     check(tw_client_edit_variable(ada.client, entity, coins, TW_EDIT_TYPE_INSERT, &index, &four));

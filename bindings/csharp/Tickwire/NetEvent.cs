@@ -138,7 +138,7 @@ namespace Tickwire
         public Target Target => new Target(details.target, (PeerId)details.target_peer);
 
         /// <summary>
-        /// A call's arguments, or the variables of an entity that has entered, in the order of the schema. The loop's
+        /// A call's arguments, or the variables of an entity that has entered, each at its id's <c>GetIndex</c>. The loop's
         /// next poll overwrites them and all that they refer to, so <see cref="Value.Clone"/> what you keep.
         /// </summary>
         public ReadOnlySpan<Value> Values => values.Span;

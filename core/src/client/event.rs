@@ -89,7 +89,7 @@ pub enum ClientEvent<'a> {
         pose: Pose,
         /// A server tick at which it had that pose.
         tick: Tick,
-        /// Its variables, in the order of the schema.
+        /// Its variables, each at the `index` of its id.
         values: Values<'a>,
     },
     /// An entity in view has a new pose. For one that the client moves, this means that the server has overruled it.

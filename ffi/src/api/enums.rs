@@ -83,7 +83,7 @@ pub enum TwEventType {
     /// The client has left its map. Sets: map.
     MapLeft = 261,
     /// An entity came into view. Sets: entity, kind, pose, tick, is_player, is_locked, parent, scene_key, peer, which
-    /// is its owner or 0, and values: its variables, in the order of the schema.
+    /// is its owner or 0, and values: its variables, each at tw_variable_index of its id.
     Entered = 262,
     /// An entity in view moved. Sets: entity, time, is_teleport, pose, tick.
     Moved = 263,

@@ -293,7 +293,7 @@ namespace Tickwire
         MapLeft = 261,
         /// <summary>
         ///  An entity came into view. Sets: entity, kind, pose, tick, is_player, is_locked, parent, scene_key, peer, which
-        ///  is its owner or 0, and values: its variables, in the order of the schema.
+        ///  is its owner or 0, and values: its variables, each at tw_variable_index of its id.
         /// </summary>
         Entered = 262,
         /// <summary>
