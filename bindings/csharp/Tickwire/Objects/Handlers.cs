@@ -36,6 +36,21 @@ namespace Tickwire
     /// <summary>With no session to report to, an exception goes to the caller.</summary>
     internal static class Raising
     {
+        public static void Raise(this Handlers<Action> handlers, NetworkSession session)
+        {
+            foreach (Action handler in handlers.All)
+            {
+                try
+                {
+                    handler();
+                }
+                catch (Exception error)
+                {
+                    session.Report(error);
+                }
+            }
+        }
+
         public static void Raise<T>(this Handlers<Action<T>>? handlers, NetworkSession? session, T argument)
         {
             foreach (Action<T> handler in handlers?.All ?? Array.Empty<Action<T>>())

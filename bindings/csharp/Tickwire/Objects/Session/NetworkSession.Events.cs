@@ -16,6 +16,7 @@ namespace Tickwire
         private readonly Handlers<Action<DisconnectInfo>> peerLeft = new();
         private readonly Handlers<Action<ReadyInfo>> peerReady = new();
         private readonly Handlers<Action<MapInfo>> mapLoaded = new();
+        private readonly Handlers<Action> ticked = new();
         private readonly Handlers<Action<DenialInfo>> denied = new();
         private readonly Handlers<Action<NetworkIdentity>> spawned = new();
         private readonly Handlers<Action<NetworkIdentity>> despawned = new();
@@ -83,6 +84,15 @@ namespace Tickwire
         {
             add => mapLoaded.Add(value);
             remove => mapLoaded.Remove(value);
+        }
+
+        /// <summary>
+        /// Raised in each tick on every side, after every object's <c>OnTick</c> and before the tick is sent.
+        /// </summary>
+        public event Action Ticked
+        {
+            add => ticked.Add(value);
+            remove => ticked.Remove(value);
         }
 
         /// <summary>Raised on the server and on the client that asked, when a request was not granted.</summary>

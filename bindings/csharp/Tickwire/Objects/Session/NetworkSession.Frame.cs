@@ -131,19 +131,31 @@ namespace Tickwire
         private void RunTick(float lateness)
         {
             ShowPredicted(isDrawn: false);
+            SettleNewLevel();
             StepOnServer();
             TellAll(NetworkBehaviour.Callback.Tick);
-            if (isNewlyLoaded)
+            SettleNewLevel();
+            if (IsRunning)
             {
-                // The server hears of it only with this tick.
-                (isNewlyLoaded, waitingSince) = (false, Now);
-                PlaceSurvivingPlayers();
+                ticked.Raise(this);
             }
+            SettleNewLevel();
             ExpireSurvivors();
             if (IsRunning)
             {
                 ReviewUnseen();
                 CapturePoses(lateness);
+            }
+        }
+
+        /// <summary>Any part of a tick can change the map, and the next must not find players where they were.</summary>
+        private void SettleNewLevel()
+        {
+            if (isNewlyLoaded)
+            {
+                // The server hears of it only with this tick.
+                (isNewlyLoaded, waitingSince) = (false, Now);
+                PlaceSurvivingPlayers();
             }
         }
 
