@@ -376,7 +376,7 @@ enum TwEventType
     /// The client has left its map. Sets: map.
     TW_EVENT_TYPE_MAP_LEFT = 261,
     /// An entity came into view. Sets: entity, kind, pose, tick, is_player, is_locked, parent, scene_key, peer, which
-    /// is its owner or 0, and values: its variables, each at tw_variable_index of its id.
+    /// is its owner or 0, and values: its variables, in the order of the schema.
     TW_EVENT_TYPE_ENTERED = 262,
     /// An entity in view moved. Sets: entity, time, is_teleport, pose, tick.
     TW_EVENT_TYPE_MOVED = 263,
@@ -4074,11 +4074,6 @@ TwStatus tw_client_edit_variable(TwClient client,
 
 #ifndef TICKWIRE_INLINE_H
 #define TICKWIRE_INLINE_H
-
-/// A variable's place in its kind, and so among the values of an entity that has entered. The id itself is no index.
-static inline uint32_t tw_variable_index(TwVariableId variable) {
-    return variable & UINT16_MAX;
-}
 
 /// A value with this tag and count, whose data is all zeros.
 static inline TwValue tw_value_tagged(TwValueTag tag, uint32_t count) {
